@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: book test setup lint format benchmarks requirements
+
+book: $(READY)  ## rerun every chapter, and build _build/html
+	$(BIN)/gamesbook refresh
+	$(BIN)/gamesbook build --out _build/html
+
+test: lint  ## lint, type-check, and run pytest and nbval
+	$(BIN)/pytest -n 2 --dist loadscope
+
+setup: $(READY)  ## create .venv from the pinned requirements
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+format: $(READY)
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+benchmarks: $(READY)
+	$(BIN)/python benchmarks/search.py
+	$(BIN)/python benchmarks/standings.py
+
+requirements: $(READY)  ## pin again, after editing pyproject.toml
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+		--custom-compile-command "make requirements" --output-file requirements.txt
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'gamesbook needs Python 3.11 or newer: make PYTHON=python3.11')"
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@

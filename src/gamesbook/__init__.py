@@ -1,0 +1,4 @@
+"""Questions about games, answered by computation.
+
+Import the subject that you need, as in ``from gamesbook import blotto``.
+"""

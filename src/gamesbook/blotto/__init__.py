@@ -1,0 +1,47 @@
+"""Colonel Blotto tournaments: read a field, score it, and search for the plan that beats it.
+
+The figures are in `gamesbook.blotto.plots`.
+"""
+
+from gamesbook.blotto.climbing import Climb, climb, local_optima, search
+from gamesbook.blotto.clustering import Families, families
+from gamesbook.blotto.field import MAX_ENTRIES, Field, FieldError, FieldWarning
+from gamesbook.blotto.habits import one_more_soldier, round_number_bias
+from gamesbook.blotto.reading.reader import read_field
+from gamesbook.blotto.rounds import riddler
+from gamesbook.blotto.rules import MAX_CASTLES, MAX_SOLDIERS, Rules
+from gamesbook.blotto.scoring import Record, place, score, standings
+from gamesbook.blotto.space import MAX_STARTS, all_plans, neighbours, proportional_plan, random_plans
+from gamesbook.blotto.validation import cross_validate, split, validation_summary
+
+__all__ = [
+    "MAX_CASTLES",
+    "MAX_ENTRIES",
+    "MAX_SOLDIERS",
+    "MAX_STARTS",
+    "Climb",
+    "Families",
+    "Field",
+    "FieldError",
+    "FieldWarning",
+    "Record",
+    "Rules",
+    "all_plans",
+    "climb",
+    "cross_validate",
+    "families",
+    "local_optima",
+    "neighbours",
+    "one_more_soldier",
+    "place",
+    "proportional_plan",
+    "random_plans",
+    "read_field",
+    "riddler",
+    "round_number_bias",
+    "score",
+    "search",
+    "split",
+    "standings",
+    "validation_summary",
+]

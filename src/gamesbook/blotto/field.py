@@ -1,0 +1,187 @@
+"""A field: the legal entries of one tournament, and the rows that were set aside."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence, Sized
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from gamesbook.blotto.rules import Rules
+
+MAX_ENTRIES = 250_000
+
+
+class FieldError(ValueError):
+    """A file or table cannot be taken as a field."""
+
+
+class FieldWarning(UserWarning):
+    """Some rows were set aside, or a file was read in a way that deserves a look."""
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Field:
+    """The entries of a tournament. Identical entries stay separate.
+
+    Parameters
+    ----------
+    plans
+        One row an entry, one column a castle.
+    rules
+        The game. An illegal row goes to `rejected`, with a `FieldWarning`.
+    names
+        One name a row.
+    castle_names
+        One label a castle, for tables and figures.
+    strict
+        Raise `FieldError` on an illegal row instead.
+    rows
+        The number by which to report each row; 1, 2, 3 and so on by default.
+    faults
+        Reasons, by row number, to set rows aside whatever their numbers.
+    notes
+        Sentences on where the entries came from, for reports.
+
+    Attributes
+    ----------
+    plans : numpy.ndarray
+        The legal entries, read-only, with shape (entries, castles). `names` and `rows` match it.
+    rejected : pandas.DataFrame
+        The ``row``, ``name``, ``reason`` and ``cells`` of each row that was set aside.
+
+    Examples
+    --------
+    >>> Field([[1, 2, 3], [0, 0, 6]], Rules([1, 2, 3], soldiers=6), names=["first", "second"])
+    <Field: 2 entries, 3 castles, 6 soldiers>
+    """
+
+    plans: NDArray[np.int64]
+    rules: Rules
+    rejected: pd.DataFrame
+    names: tuple[str, ...] | None
+    castle_names: tuple[str, ...] | None
+    rows: NDArray[np.int64]
+    notes: tuple[str, ...]
+
+    def __init__(
+        self,
+        plans: ArrayLike,
+        rules: Rules,
+        *,
+        names: Iterable[str] | None = None,
+        castle_names: Iterable[str] | None = None,
+        strict: bool = False,
+        rows: Iterable[int] | None = None,
+        faults: Mapping[int, str] | None = None,
+        notes: Iterable[str] = (),
+    ) -> None:
+        if not isinstance(rules, Rules):
+            raise FieldError(f"rules must be a blotto.Rules, such as Rules([1, 2, 3], 10), not {rules!r}.")
+        table = _as_table(plans)
+        labels = _one_each(names, len(table), "names", "rows")
+        numbers = np.arange(1, len(table) + 1) if rows is None else np.fromiter(rows, np.int64)
+        if len(numbers) != len(table):
+            raise FieldError(f"There are {len(numbers):,} row numbers for {len(table):,} rows.")
+
+        reasons = _find_faults(table, rules)
+        if faults:
+            reasons |= {i: faults[row] for i, row in enumerate(numbers.tolist()) if row in faults}
+        rejected = pd.DataFrame(
+            [
+                (numbers[i], labels[i] if labels else "", reasons[i], ", ".join(map(str, table[i])))
+                for i in sorted(reasons)
+            ],
+            columns=["row", "name", "reason", "cells"],
+        )
+        _report(rejected, len(table), strict)
+
+        legal = [i for i in range(len(table)) if i not in reasons]
+        kept = table[legal] if isinstance(table, np.ndarray) else [table[i] for i in legal]
+        vars(self).update(
+            plans=np.array(kept, dtype=np.int64),
+            rules=rules,
+            rejected=rejected,
+            names=None if labels is None else tuple(labels[i] for i in legal),
+            castle_names=_one_each(castle_names, rules.castles, "castle names", "castles"),
+            rows=numbers[legal],
+            notes=tuple(notes),
+        )
+        self.plans.flags.writeable = self.rows.flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self.plans)
+
+    def __repr__(self) -> str:
+        aside = f", {len(self.rejected):,} set aside" if len(self.rejected) else ""
+        rules = self.rules
+        return f"<Field: {len(self):,} entries, {rules.castles} castles, {rules.soldiers:,} soldiers{aside}>"
+
+    def subset(self, entries: ArrayLike) -> "Field":
+        """Return the field of the entries at the given positions, or where a mask is true."""
+        chosen = np.arange(len(self))[np.asarray(entries)]
+        names = None if self.names is None else [self.names[i] for i in chosen]
+        return Field(
+            self.plans[chosen],
+            self.rules,
+            names=names,
+            castle_names=self.castle_names,
+            rows=self.rows[chosen],
+        )
+
+
+def _as_table(plans: Any) -> NDArray[Any] | list[list[Any]]:
+    """Return an array if every row is numeric and equally long, else the rows as they were given."""
+    if isinstance(plans, str) or not isinstance(plans, Iterable):
+        raise FieldError(f"plans must be rows of numbers, not {plans!r}. For a file, use read_field.")
+    given: Any = plans if isinstance(plans, Sized) else list(plans)
+    if len(given) > MAX_ENTRIES:
+        raise FieldError(f"There are {len(given):,} entries, but the limit is {MAX_ENTRIES:,}.")
+    if len(given) == 0:
+        raise FieldError("A field needs at least one entry.")
+    if isinstance(given, pd.DataFrame):
+        given = given.to_numpy()
+    if isinstance(given, np.ndarray) and given.ndim == 2 and given.dtype.kind in "iuf":
+        return given
+    if any(isinstance(row, str) or not isinstance(row, Iterable) for row in given):
+        raise FieldError("plans must have one row of numbers for each entry, such as [[1, 2, 3], [0, 0, 6]].")
+    return [list(row) for row in given]
+
+
+def _find_faults(table: NDArray[Any] | list[list[Any]], rules: Rules) -> dict[int, str]:
+    """Return the reason for each illegal row, by position. Plainly legal rows skip the slow check."""
+    if isinstance(table, np.ndarray):
+        sound = ((table >= 0) & (table <= rules.soldiers) & (table == np.floor(table))).all(axis=1)
+        sound[sound] = table[sound].sum(axis=1) <= rules.soldiers
+        suspects = np.flatnonzero(~sound | (table.shape[1] != rules.castles)).tolist()
+    else:
+        suspects = [i for i, row in enumerate(table) if not _plainly_legal(row, rules)]
+    return {i: fault for i in suspects if (fault := rules.fault(list(table[i])))}
+
+
+def _plainly_legal(row: Sequence[Any], rules: Rules) -> bool:
+    whole = len(row) == rules.castles and set(map(type, row)) == {int}
+    return whole and min(row) >= 0 and sum(row) <= rules.soldiers
+
+
+def _one_each(labels: Iterable[str] | None, count: int, what: str, of_what: str) -> tuple[str, ...] | None:
+    if labels is None:
+        return None
+    listed = tuple(map(str, labels))
+    if len(listed) != count:
+        raise FieldError(f"There are {len(listed):,} {what} for {count:,} {of_what}.")
+    return listed
+
+
+def _report(rejected: pd.DataFrame, rows: int, strict: bool) -> None:
+    if rejected.empty:
+        return
+    first = f"row {rejected['row'].iloc[0]}: {rejected['reason'].iloc[0]}"
+    if len(rejected) == rows:
+        raise FieldError(f"No entry is legal. The first is {first}. Check the soldiers and the castles.")
+    if strict:
+        raise FieldError(f"Illegal entry in {first}. Correct it, or turn strict off to set it aside.")
+    message = f"Set aside {len(rejected):,} of {rows:,} rows, listed in field.rejected. The first is {first}."
+    warnings.warn(message, FieldWarning, stacklevel=3)

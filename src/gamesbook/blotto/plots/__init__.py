@@ -1,0 +1,22 @@
+"""Figures of Blotto results. A single panel takes an optional `ax` and returns it; a grid returns its figure."""
+
+from gamesbook.blotto.plots.climbs import climb_path, plan_against_field, start_spread, summits, validation
+from gamesbook.blotto.plots.habits import family_profiles, intervals, popularity
+from gamesbook.blotto.plots.spaces import latin_hypercube, plan_space
+from gamesbook.blotto.plots.tournament import castle_histograms, parallel_coordinates, percentile_curve
+
+__all__ = [
+    "castle_histograms",
+    "climb_path",
+    "family_profiles",
+    "intervals",
+    "latin_hypercube",
+    "parallel_coordinates",
+    "percentile_curve",
+    "plan_against_field",
+    "plan_space",
+    "popularity",
+    "start_spread",
+    "summits",
+    "validation",
+]

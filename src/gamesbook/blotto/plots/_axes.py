@@ -1,0 +1,67 @@
+"""Axes that every Blotto figure lays out alike, for any number of castles and soldiers."""
+
+import math
+
+import numpy as np
+from matplotlib import pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from gamesbook import theme
+from gamesbook.blotto.field import Field
+
+
+def castle_label(field: Field, castle: int, longest: int = 18) -> str:
+    """Return the name of a castle counted from 0, or its number."""
+    number = str(castle + 1)
+    return theme.label(field.castle_names[castle], number, longest) if field.castle_names else number
+
+
+def castle_axis(ax: Axes, field: Field) -> None:
+    """Put the castles along the x axis, at 1, 2, 3 and so on."""
+    castles = field.rules.castles
+    if field.castle_names and castles <= 60:
+        names = [castle_label(field, castle) for castle in range(castles)]
+        ax.set_xticks(
+            range(1, castles + 1), names, rotation=90 if castles > 5 else 0, size=7 if castles > 25 else 9
+        )
+    else:
+        castle_numbers(ax.xaxis, castles)
+    ax.set(xlabel="Castle", xlim=(0.5, castles + 0.5))
+
+
+def castle_numbers(axis: Axis, castles: int, most: int = 15) -> None:
+    """Number every castle on `axis` if there are at most `most`, and some of them otherwise."""
+    step = 1 if castles <= most else 5 * math.ceil(castles / most / 5)
+    axis.set_ticks(sorted({1, *range(step, castles + 1, step)}))
+
+
+def whole_ticks(axis: Axis, most: int = 8) -> None:
+    """Tick `axis` at whole numbers only."""
+    axis.set_major_locator(MaxNLocator(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+
+
+def usual_most(field: Field) -> int:
+    """Return a troop count that few placements exceed, so that rare giants do not flatten a figure."""
+    most = int(field.plans.max())
+    return max(min(most, math.ceil(1.15 * np.quantile(field.plans.max(axis=1), 0.95))), 1)
+
+
+def grid(
+    panels: int, columns: int, row_height: float, share_x: bool = True, share_y: bool = False
+) -> tuple[Figure, list[Axes]]:
+    """Return a figure of the book's width and its `panels` axes, row by row."""
+    columns = min(columns, panels)
+    rows = math.ceil(panels / columns)
+    size = (theme.WIDTH, 0.9 + rows * row_height)
+    figure, array = plt.subplots(
+        rows, columns, figsize=size, sharex=share_x, sharey=share_y, squeeze=False, layout="constrained"
+    )
+    cells = list(array.flat)
+    for spare in cells[panels:]:
+        spare.remove()
+    for lowest in cells[panels - columns : panels]:
+        lowest.tick_params(labelbottom=True)
+    return figure, cells[:panels]

@@ -1,0 +1,125 @@
+"""Figures of climbs: one path, the starts, the summits, and how the summits hold up."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib import pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from gamesbook import theme
+from gamesbook.blotto.climbing import Climb
+from gamesbook.blotto.field import Field
+from gamesbook.blotto.plots._axes import castle_axis, castle_numbers, whole_ticks
+
+
+def climb_path(result: Climb) -> Figure:
+    """Draw the margin at each step of a climb, above the soldiers that each castle has gained or lost."""
+    figure, (above, below) = plt.subplots(2, figsize=(theme.WIDTH, 5.4), sharex=True, layout="constrained")
+    margin, plans = result.path["margin"], np.array(result.path["plan"].tolist())
+    above.plot(margin, "o-", color=theme.BLUE, ms=4 if result.steps < 60 else 2)
+    steps = f"{result.steps:,} step{'s' * (result.steps != 1)}"
+    above.set(ylabel="Margin", title=f"From {margin.iloc[0]:.1%} to {margin.iloc[-1]:.1%} in {steps}")
+    theme.as_percent(above.yaxis)
+
+    change = (plans - plans[0]).T
+    reach = max(int(np.abs(change).max()), 1)
+    extent = (-0.5, result.steps + 0.5, 0.5, len(change) + 0.5)
+    image = below.imshow(
+        change,
+        cmap="RdBu",
+        vmin=-reach,
+        vmax=reach,
+        origin="lower",
+        extent=extent,
+        aspect="auto",
+        interpolation="nearest",
+    )
+    below.set(xlabel="Step", ylabel="Castle")
+    castle_numbers(below.yaxis, len(change), 13)
+    whole_ticks(below.xaxis)
+    figure.colorbar(image, ax=below, label="Soldiers gained or lost", ticks=MaxNLocator(6, integer=True))
+    return figure
+
+
+def start_spread(samples: Mapping[str, ArrayLike], ax: Axes | None = None) -> Axes:
+    """Draw how many soldiers each named sample of plans sends to a castle."""
+    ax, flat = theme.axes(ax, 3.4), {name: np.ravel(plans) for name, plans in samples.items()}
+    most = max(int(sent.max()) for sent in flat.values())
+    width = most // 60 + 1
+    edges = np.arange(0, most + width + 1, width) - 0.5
+    for (name, sent), colour in zip(flat.items(), theme.PALETTE, strict=False):
+        shares = np.histogram(sent, edges)[0] / len(sent)
+        ax.stairs(shares, edges, color=colour, fill=True, alpha=0.15)
+        ax.stairs(shares, edges, color=colour, lw=1.5, label=theme.label(name, "sample", 40))
+    ax.set(
+        xlabel="Soldiers sent to one castle",
+        ylabel="Share of placements",
+        title="How the starts spread their soldiers",
+    )
+    theme.as_percent(ax.yaxis)
+    whole_ticks(ax.xaxis)
+    ax.legend()
+    return ax
+
+
+def summits(climbs: pd.DataFrame, table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw the margins that a `search` reached beside those of the standings, by percentile."""
+    ax = theme.axes(ax)
+    for margins, colour, name in (
+        (climbs["margin"], theme.BLUE, "climbs"),
+        (table["margin"], theme.ORANGE, "entries"),
+    ):
+        ordered = np.sort(margins)
+        ax.stairs(
+            ordered, np.linspace(0, 100, len(ordered) + 1), baseline=None, color=colour, lw=1.8, label=name
+        )
+    ax.axhline(table["margin"].max(), color=theme.GREY, ls="--", lw=1, label="first place")
+    above = (climbs["margin"] > table["margin"].max()).sum()
+    title = f"Climbs that end above the winner's margin: {above:,} of {len(climbs):,}"
+    ax.set(xlabel="Percentile", ylabel="Margin", ylim=(-1.05, 1.05), title=title)
+    theme.as_percent(ax.yaxis)
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return ax
+
+
+def plan_against_field(plan: ArrayLike, field: Field, ax: Axes | None = None) -> Axes:
+    """Draw the share of the field that `plan` beats, ties and loses to at each castle."""
+    ax, troops = theme.axes(ax, 4), np.array(field.rules.check(plan))
+    castles, floor = np.arange(1, len(troops) + 1), np.zeros(len(troops))
+    outcomes = {"takes": (1, theme.BLUE), "splits": (0, theme.ORANGE), "loses": (-1, "#D9D9D9")}
+    for name, (sign, colour) in outcomes.items():
+        share = (np.sign(troops - field.plans) == sign).mean(axis=0)
+        ax.bar(castles, share, bottom=floor, color=colour, lw=0, label=name)
+        floor += share
+    if len(troops) <= 60:
+        for castle, sent in enumerate(troops, start=1):
+            crowded = len(troops) * len(str(troops.max())) > 50
+            ax.text(castle, 1.02, str(sent), ha="center", size=7 if crowded else 10, rotation=90 * crowded)
+    ax.set(ylabel="Share of opponents", ylim=(0, 1.12), title="The plan's soldiers, and what they take")
+    theme.as_percent(ax.yaxis)
+    castle_axis(ax, field)
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), reverse=True)
+    return ax
+
+
+def validation(results: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw the training and test margins of `cross_validate`, fold by fold."""
+    ax = theme.axes(ax)
+    for column, shift, colour, marker in (
+        ("train", -0.14, theme.BLUE, "o"),
+        ("test", 0.14, theme.ORANGE, "D"),
+    ):
+        name = "entries searched against" if column == "train" else "entries held out"
+        ax.plot(results["fold"] + shift, results[column], marker, ms=4, alpha=0.7, color=colour, label=name)
+        ax.axhline(results.groupby("fold")[column].mean().mean(), color=colour, ls="--", lw=1)
+    train, test = results.groupby("fold")[["train", "test"]].mean().mean()
+    title = f"On average (dashed), {train:.1%} in the search and {test:.1%} held out"
+    ax.set(xlabel="Fold", ylabel="Margin", title=title)
+    theme.as_percent(ax.yaxis)
+    whole_ticks(ax.xaxis, 12)
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=2)
+    return ax

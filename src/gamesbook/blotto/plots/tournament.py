@@ -1,0 +1,104 @@
+"""Three views of a field and its standings."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from gamesbook import theme
+from gamesbook.blotto.field import Field
+from gamesbook.blotto.plots._axes import castle_axis, castle_label, grid, usual_most, whole_ticks
+
+_MOST_BARS = 70
+_MOST_LINES = 3000
+
+
+def percentile_curve(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw margin against percentile, from the standings."""
+    ax = theme.axes(ax)
+    ax.axhline(0, color=theme.GREY, lw=0.8)
+    ax.plot(table["percentile"], table["margin"], color=theme.BLUE, marker="o" if len(table) <= 100 else None)
+    title = f"Margins run from {table['margin'].min():.0%} to {table['margin'].max():.0%}"
+    ax.set(xlabel="Percentile", ylabel="Margin", xlim=(-2, 102), ylim=(-1.05, 1.05), title=title)
+    theme.as_percent(ax.yaxis)
+    return ax
+
+
+def castle_histograms(field: Field, table: pd.DataFrame) -> Figure:
+    """Draw a histogram of each castle's soldiers, coloured by the mean margin of the entries in each bar.
+
+    Rare large numbers share the last bar. With many soldiers, each bar covers several numbers.
+    With many castles, each has its own scale.
+    """
+    castles = field.rules.castles
+    columns = 2 if castles <= 10 else 3 if castles <= 24 else 4
+    one_scale = columns < 4
+    own_limits = np.maximum(np.quantile(field.plans, 0.98, axis=0, method="higher"), 1)
+    limits = np.full(castles, usual_most(field)) if one_scale else own_limits
+    margin = table["margin"].sort_index()
+    reach = max(float(margin.abs().quantile(0.85)), 0.05)
+    colours = ScalarMappable(Normalize(-reach, reach), theme.SCALE)
+
+    figure, panels = grid(castles, columns, 1.45 if one_scale else 1.15, share_x=one_scale)
+    for castle, (ax, most) in enumerate(zip(panels, limits, strict=True)):
+        width = math.ceil((most + 1) / (_MOST_BARS if one_scale else _MOST_BARS // 2))
+        bars = margin.groupby(np.minimum(field.plans[:, castle], most) // width).agg(["size", "mean"])
+        centres = bars.index.to_numpy() * width + (width - 1) / 2
+        ax.bar(centres, bars["size"], width, color=colours.to_rgba(bars["mean"].to_numpy()), lw=0)
+        name = castle_label(field, castle, 14)
+        worth = f"{float(field.rules.values[castle]):g}"
+        heading = name if field.castle_names else f"Castle {name}"
+        ax.set_title(f"{heading}, worth {worth}", weight="normal", size=9 if columns < 4 else 7.5, pad=3)
+        ax.tick_params(labelsize=8)
+        whole_ticks(ax.xaxis, 12 // columns)
+        whole_ticks(ax.yaxis, 3)
+    clipped = " (the last bar includes any larger numbers)" if (field.plans > limits).any() else ""
+    figure.suptitle("What the field sent to each castle, and how those entries fared")
+    figure.supxlabel(f"Soldiers sent{clipped}")
+    figure.supylabel("Entries")
+    shrink = min(1, 5 / figure.get_figheight())
+    figure.colorbar(
+        colours,
+        ax=panels,
+        label="Mean margin",
+        format=PercentFormatter(1, 0),
+        extend="both",
+        aspect=30,
+        shrink=shrink,
+    )
+    return figure
+
+
+def parallel_coordinates(field: Field, table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw each entry as a line across the castles, coloured by percentile, with the winner on top.
+
+    A field of over 3,000 entries is thinned evenly through the standings.
+    """
+    ax, castles = theme.axes(ax, 4.8), np.arange(1, field.rules.castles + 1)
+    shown = table.iloc[:: math.ceil(len(table) / _MOST_LINES)]
+    # Shuffled, so that neither end of the standings paints over the other.
+    shown = shown.sample(frac=1, random_state=0)
+    colours = ScalarMappable(Normalize(0, 100), theme.SCALE)
+    lines = LineCollection(
+        [np.column_stack([castles, plan]) for plan in field.plans[shown.index]],
+        colors=colours.to_rgba(shown["percentile"].to_numpy(), alpha=min(0.9, 5 / math.sqrt(len(shown)))),
+        linewidths=1.5 if len(shown) <= 100 else 0.9,
+    )
+    ax.add_collection(lines)
+    winner = field.plans[table.index[0]]
+    ax.plot(
+        castles, winner, "o-", color=theme.RED, lw=2, ms=4 if len(castles) <= 25 else 2, label="first place"
+    )
+    top = max(usual_most(field), int(winner.max()))
+    ax.set(ylabel="Soldiers", ylim=(-0.02 * top, 1.08 * top), title="Each line is one entry")
+    castle_axis(ax, field)
+    whole_ticks(ax.yaxis)
+    ax.legend(loc="upper left", frameon=True)
+    ax.figure.colorbar(colours, ax=ax, label="Percentile", aspect=30)
+    return ax

@@ -1,0 +1,122 @@
+"""The rules of a Blotto game, and what makes a plan legal."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+from numbers import Integral, Rational, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gamesbook._checks import whole_number
+
+MAX_CASTLES = 200
+MAX_SOLDIERS = 100_000
+_MAX_POINTS = 2**61  # leaves room in an int64 for a lead plus one castle
+
+Plan = tuple[int, ...]
+Integers = NDArray[np.signedinteger[Any]]
+
+
+@dataclass(frozen=True, init=False)
+class Rules:
+    """What each castle is worth, and how many soldiers a plan may send.
+
+    Whoever sends more soldiers to a castle takes its points, and a tie splits them.
+    Whoever has more points wins the match.
+
+    Parameters
+    ----------
+    values
+        The points of each castle, none negative. Decimals and fractions are added up exactly.
+    soldiers
+        The budget. A plan may send fewer.
+
+    Examples
+    --------
+    >>> rules = Rules(values=range(1, 11), soldiers=100)
+    >>> rules.castles, rules.plan_count
+    (10, 4263421511271)
+    """
+
+    values: tuple[float, ...]
+    soldiers: int
+
+    def __init__(self, values: Iterable[float] = range(1, 11), soldiers: int = 100) -> None:
+        object.__setattr__(self, "values", _castle_values(values))
+        object.__setattr__(self, "soldiers", whole_number(soldiers, "soldiers", 1, MAX_SOLDIERS))
+        if sum(self.whole_values) > _MAX_POINTS:
+            raise ValueError("The castle values have too many digits to add up exactly. Round them.")
+
+    @property
+    def castles(self) -> int:
+        """The number of castles."""
+        return len(self.values)
+
+    @property
+    def plan_count(self) -> int:
+        """The number of plans that send every soldier."""
+        return math.comb(self.soldiers + self.castles - 1, self.castles - 1)
+
+    @cached_property
+    def whole_values(self) -> tuple[int, ...]:
+        """The smallest whole numbers in the proportions of `values`; they decide matches alike."""
+        exact = [_as_fraction(value) for value in self.values]
+        scale = Fraction(math.lcm(*(v.denominator for v in exact)), math.gcd(*(v.numerator for v in exact)))
+        return tuple(int(value * scale) for value in exact)
+
+    def check(self, plan: ArrayLike) -> Plan:
+        """Return `plan` as a tuple of ints, or raise ValueError to say why it is illegal."""
+        troops = np.asarray(plan, dtype=object)
+        if troops.ndim != 1:
+            raise ValueError(f"A plan is a list of {self.castles} numbers, not {plan!r}.")
+        if fault := self.fault(troops.tolist()):
+            raise ValueError(f"The plan {', '.join(map(str, troops))} is illegal: {fault}.")
+        return tuple(int(sent) for sent in troops)
+
+    def fault(self, plan: Sequence[Any]) -> str | None:
+        """Say why `plan` is illegal, or return None if it is legal."""
+        if len(plan) != self.castles:
+            return f"it has {len(plan)} numbers for {self.castles} castles"
+        for castle, sent in enumerate(plan, start=1):
+            if isinstance(sent, bool) or not isinstance(sent, Real):
+                return f"castle {castle} has {sent!r}, which is not a number"
+            if sent != sent or abs(sent) == math.inf or sent % 1:
+                return f"castle {castle} has {sent}, which is not a whole number"
+            if sent < 0:
+                return f"castle {castle} has {sent}, which is negative"
+        if (total := sum(map(int, plan))) > self.soldiers:
+            return f"it sends {total:,} soldiers, more than the {self.soldiers:,} allowed"
+        return None
+
+
+def _castle_values(values: Iterable[Any]) -> tuple[Any, ...]:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise ValueError(f"values must list each castle's points, such as [1, 2, 3], not {values!r}.")
+    listed: list[Any] = list(islice(values, MAX_CASTLES + 1))
+    if len(listed) > MAX_CASTLES:
+        raise ValueError(f"There are more than {MAX_CASTLES} castles, which is the limit.")
+    for value in listed:
+        if isinstance(value, bool) or not isinstance(value, Real) or value < 0 or not value < math.inf:
+            raise ValueError(f"A castle's value must be a number, zero or more, not {value!r}.")
+    if not any(listed):
+        raise ValueError("values must include a castle that is worth more than zero.")
+    return tuple(_plain_number(value) for value in listed)
+
+
+def _plain_number(value: Any) -> Any:
+    if isinstance(value, Integral) or value % 1 == 0:
+        return int(value)
+    return value if isinstance(value, Fraction) else float(str(value))
+
+
+def _as_fraction(value: float) -> Fraction:
+    """Return the fraction that was meant, so that 0.1 + 0.2 ties with 0.3 and three of 1/3 with 1."""
+    if isinstance(value, Rational):
+        return Fraction(value)
+    simple = Fraction(value).limit_denominator(10_000)
+    return simple if float(simple) == value else Fraction(str(value))

@@ -1,0 +1,78 @@
+"""Does a plan fitted to some entries hold up against others?"""
+
+import numpy as np
+import pandas as pd
+
+from gamesbook._checks import probability, whole_number
+from gamesbook._jobs import progress
+from gamesbook.blotto.climbing import local_optima, search
+from gamesbook.blotto.field import Field
+from gamesbook.blotto.scoring import margins
+from gamesbook.blotto.space import Sampling
+
+
+def split(field: Field, folds: int = 10, seed: int = 0) -> list[tuple[Field, Field]]:
+    """Deal the entries at random into `folds` groups. Return (all the others, the group) for each."""
+    folds = whole_number(folds, "folds", 2)
+    if folds > len(field):
+        raise ValueError(f"{folds} folds need {folds} entries, but there are {len(field)}. Use fewer folds.")
+    fold = np.random.default_rng(whole_number(seed, "seed", 0)).permutation(len(field)) % folds
+    return [(field.subset(fold != k), field.subset(fold == k)) for k in range(folds)]
+
+
+def cross_validate(
+    field: Field,
+    folds: int = 10,
+    starts: int = 100,
+    top: int = 10,
+    seed: int = 0,
+    *,
+    sampling: Sampling = "latin",
+    n_jobs: int | None = None,
+) -> pd.DataFrame:
+    """Search against all but one fold of the entries, and score the best plans against that fold.
+
+    Parameters
+    ----------
+    field
+        The tournament, which `split` deals into `folds` groups.
+    folds
+        Each is held out in turn.
+    starts
+        Climbs for each fold.
+    top
+        How many distinct optima to test in each fold; fewer, if the search finds fewer.
+    seed, sampling, n_jobs
+        As for `search`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        ``fold`` and ``rank`` (from 1, by training margin), ``plan``, and its margins: ``train`` against
+        the entries that the search saw and ``test`` against the rest.
+    """
+    top = whole_number(top, "top", 1)
+    tables = []
+    for fold, (train, test) in enumerate(progress(split(field, folds, seed), "Folds"), start=1):
+        best = local_optima(search(train, starts, seed + fold, sampling=sampling, n_jobs=n_jobs)).head(top)
+        held_out = margins(np.array(best["plan"].tolist()), test)
+        columns = {"fold": fold, "rank": best.index + 1, "plan": best["plan"], "train": best["margin"]}
+        tables.append(pd.DataFrame({**columns, "test": held_out}))
+    return pd.concat(tables, ignore_index=True)
+
+
+def validation_summary(results: pd.DataFrame, confidence: float = 0.95) -> pd.DataFrame:
+    """Average the ``train`` and ``test`` margins of `cross_validate`, and the ``drop`` between them.
+
+    Returns the ``mean`` with ``low`` and ``high`` ends from a t interval over the folds. The folds share
+    training entries, so the interval is only approximate, and for ``train`` it is too narrow.
+    """
+    from statsmodels.stats.weightstats import DescrStatsW  # slow to import
+
+    folds = (
+        results.assign(drop=results["train"] - results["test"])
+        .groupby("fold")[["train", "test", "drop"]]
+        .mean()
+    )
+    low, high = DescrStatsW(folds.to_numpy()).tconfint_mean(1 - probability(confidence, "confidence"))
+    return pd.DataFrame({"mean": folds.mean(), "low": low, "high": high}).rename_axis("margin")

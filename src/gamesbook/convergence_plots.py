@@ -1,0 +1,65 @@
+"""Figures for `gamesbook.convergence`. Each takes an optional `ax` and returns the axes."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from numpy.typing import ArrayLike
+
+from gamesbook import theme
+from gamesbook.convergence import Density
+
+__all__ = ["best_curve", "confidence_curve", "density"]
+
+
+def density(estimate: Density, scores: ArrayLike, ax: Axes | None = None) -> Axes:
+    """Draw a density estimate and its band over a histogram of the scores."""
+    ax, curve, values = theme.axes(ax), estimate.curve, np.asarray(scores, dtype=float)
+    span = (values.min() - estimate.bandwidth / 2, values.max() + estimate.bandwidth / 2)
+    bins = int(np.clip(2 * (span[1] - span[0]) / estimate.bandwidth, 1, 80))
+    ax.hist(values, bins=bins, range=span, density=True, color=theme.GREY, alpha=0.4, label="histogram")
+    ax.fill_between(
+        curve["score"], curve["low"], curve["high"], color=theme.SKY, alpha=0.6, lw=0, label="bootstrap band"
+    )
+    ax.plot(curve["score"], curve["density"], color=theme.BLUE, label="kernel density")
+    ax.axvline(values.max(), color=theme.RED, ls="--", label="best found")
+    pad = np.ptp(values) / 12 or 4 * estimate.bandwidth
+    ax.set(xlabel="Score", ylabel="Density", title="Where the starts end")
+    ax.set_xlim(values.min() - pad, values.max() + pad)
+    ax.legend(loc="best")
+    return ax
+
+
+def confidence_curve(curve: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw the chance of reaching the best score seen against starts, from a `restart_curve`."""
+    ax = _starts_axes(ax)
+    ax.plot(curve["confidence_exact"], color=theme.BLUE, label="closed form")
+    end = curve["confidence_exact"].iloc[-1]
+    title = f"Confidence rises from {curve['confidence_exact'].iloc[0]:.1%} to {end:.1%}"
+    ax.plot(curve["confidence"], "o", ms=3.5, color=theme.ORANGE, label="bootstrap")
+    ax.set(ylabel="Chance of reaching the best seen", ylim=(-0.03, 1.03), title=title)
+    theme.as_percent(ax.yaxis)
+    ax.legend(loc="best")
+    return ax
+
+
+def best_curve(curve: pd.DataFrame, confidence: float = 0.95, ax: Axes | None = None) -> Axes:
+    """Draw the best score found against starts, from a `restart_curve` made with this `confidence`."""
+    ax = _starts_axes(ax)
+    ax.plot(curve["best_mean_exact"], color=theme.BLUE, label="mean, closed form")
+    ax.plot(
+        curve["best_low_exact"], "--", color=theme.GREEN, label=f"reached by {confidence:.0%}, closed form"
+    )
+    ax.plot(curve["best_mean"], "o", ms=3.5, color=theme.ORANGE, label="bootstrap")
+    ax.plot(curve["best_low"], "o", ms=3.5, color=theme.ORANGE)
+    ax.set(ylabel="Best score found", title="What more starts buy")
+    ax.legend(loc="lower right")
+    return ax
+
+
+def _starts_axes(ax: Axes | None) -> Axes:
+    ax = theme.axes(ax, 3.4)
+    ax.set(xscale="log", xlabel="Starts (log scale)")
+    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+    ax.xaxis.set_minor_formatter(NullFormatter())
+    return ax
