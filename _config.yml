@@ -1,0 +1,33 @@
+title: gamesbook
+author: The gamesbook authors
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [".*", "**/.*", "_build"]
+
+# papermill makes the outputs. Jupyter Book's own cache would miss edits to the package.
+execute:
+  execute_notebooks: "off"
+
+parse:
+  myst_enable_extensions: [colon_fence, dollarmath]
+
+sphinx:
+  extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - sphinx-mathjax-offline
+  config:
+    nb_render_markdown_format: myst
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    default_role: literal
+    napoleon_google_docstring: false
+    napoleon_use_ivar: true
+    napoleon_use_rtype: false
+    # Links to other projects' classes would need a network.
+    nitpick_ignore_regex: [["py:class", '(numpy|pandas|pd)\..*']]
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
+    html_theme_options:
+      navbar_persistent: []  # without this the menu button is dead on phones
+      use_download_button: true

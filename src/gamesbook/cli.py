@@ -1,0 +1,111 @@
+"""The ``gamesbook`` command. Each subcommand imports what it needs, so that ``--help`` is quick."""
+
+import logging
+import re
+import sys
+import warnings
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+_JOINT = "\0"  # between a parameter's name and value; no argument can contain it
+
+app = typer.Typer(
+    help="Rerun the chapters of gamesbook on your own data, or build the book.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.command()
+def chapters() -> None:
+    """List each chapter, with its parameters and their defaults."""
+    from gamesbook.publishing.chapters import all_chapters
+
+    for chapter in all_chapters():
+        typer.echo(f"{chapter.name}: {chapter.title}")
+        for parameter in chapter.parameters:
+            typer.echo(f"  {f'{parameter.name} = {parameter.default!r}':<22} {parameter.help}")
+        typer.echo()
+
+
+class _TakesPairs(TyperCommand):
+    """Make ``-p`` take two words, as papermill's does. Typer has no annotation for a repeated pair."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        words, joined = iter(args), []
+        for word in words:
+            if word in ("-p", "--parameter"):
+                pair = list(islice(words, 2))
+                if len(pair) < 2 or pair[1] in ("-p", "--parameter", "--out"):
+                    raise ValueError(f"{word} takes a name and a value, as in: -p field office.csv")
+                joined += [word, _JOINT.join(pair)]
+            else:
+                joined.append(word)
+        return super().parse_args(ctx, joined)
+
+
+@app.command(cls=_TakesPairs)
+def run(
+    target: Annotated[str, typer.Argument(help="A part such as blotto, or a chapter such as blotto/field.")],
+    parameters: Annotated[
+        list[str] | None,
+        typer.Option("-p", "--parameter", metavar="NAME VALUE", help="Set a parameter."),
+    ] = None,
+    out: Annotated[Path, typer.Option("--out", help="The folder for the report.")] = Path("report"),
+) -> None:
+    """Rerun a part or a chapter, and write notebooks, HTML pages and CSV tables.
+
+    For example: gamesbook run blotto -p field office.csv --out report
+    """
+    from gamesbook.publishing import running
+
+    given: dict[str, str] = {}
+    for name, _, value in (pair.partition(_JOINT) for pair in parameters or []):
+        if name in given:
+            raise ValueError(f"The parameter {name!r} is given twice. Keep one.")
+        given[name] = value
+    for page in running.run(target, given, out):
+        typer.echo(f"Wrote {page}")
+
+
+@app.command()
+def build(
+    out: Annotated[Path, typer.Option("--out", help="The folder for the site.")] = Path("site"),
+) -> None:
+    """Build the whole book as a web site."""
+    from gamesbook.publishing import site
+
+    typer.echo(f"Wrote {site.build(out)}")
+
+
+@app.command()
+def refresh(
+    target: Annotated[str | None, typer.Argument(help="A part or chapter; all by default.")] = None,
+) -> None:
+    """In a checkout, rerun the chapters and store their outputs in book/."""
+    from gamesbook.publishing import running
+
+    for path in running.refresh(target):
+        typer.echo(f"Ran {path.parent.name}/{path.name}")
+
+
+def main() -> None:
+    """Run the command, and show a warning or a failure as one plain message."""
+    warnings.showwarning = lambda message, *_, **__: _complain(f"Warning: {message}")
+    logging.getLogger("papermill").addHandler(logging.NullHandler())  # its failures arrive as exceptions too
+    try:
+        app()
+    except (ValueError, OSError) as error:
+        _complain(f"Error: {error}")
+        sys.exit(1)
+
+
+def _complain(message: str) -> None:
+    # A message may quote a cell or a file name; its control characters must not reach the terminal.
+    typer.echo(re.sub(r"[\x00-\x09\x0b-\x1f\x7f]", " ", message), err=True)

@@ -1,0 +1,129 @@
+"""What a chapter uses to write its page: computed prose, and tables that also go to the report as CSV."""
+
+import os
+import re
+import textwrap
+from collections.abc import Iterable
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from IPython.display import display
+
+TABLES_VARIABLE = "GAMESBOOK_TABLES"  # the folder for CSV files; without it none is written
+
+
+def say(markdown: str) -> None:
+    """Show prose. Pass any text that came from a user through `escape` first."""
+    _display({"text/markdown": textwrap.dedent(markdown).strip()})
+
+
+def escape(text: object) -> str:
+    r"""Return Markdown that shows `text` as it is: no emphasis, links, HTML or maths.
+
+    >>> escape("*Ann* <b>")
+    '&#42;Ann&#42; &#60;b&#62;'
+    """
+    line = " ".join(str(text).split())
+    safe = re.sub(r"[!-&*+\-/:<-@\[-`{-~]|\.(?=\S)|(?<=\d)[.)]", lambda mark: f"&#{ord(mark[0])};", line)
+    # MathJax reads the finished page, where an entity is a plain dollar sign again.
+    return f'<span class="tex2jax_ignore mathjax_ignore">{safe}</span>' if re.search(r"[$\\]", line) else safe
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    """Return "1 row" or "1,387 rows"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def large(number: int) -> str:
+    """Return Markdown for a number of any size: in full below 10**15, and as a power of ten from there."""
+    if number < 10**15:
+        return f"{number:,}"
+    digits, power = f"{Decimal(number):.1e}".split("e+")
+    return f"about {digits} \N{MULTIPLICATION SIGN} 10<sup>{power}</sup>"
+
+
+def ordinal(number: int) -> str:
+    """Return "1st", "12th" or "1,022nd"."""
+    suffix = "th" if 10 <= number % 100 <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{suffix}"
+
+
+def listed(items: Iterable[object]) -> str:
+    """Return "3, 5, 8"."""
+    return ", ".join(map(str, items))
+
+
+def show(
+    table: pd.DataFrame,
+    name: str | None = None,
+    *,
+    rows: int = 10,
+    percent: Iterable[str] = (),
+    index: bool = True,
+) -> None:
+    """Show the first `rows` of a table, and `save` all of it as `name`.
+
+    The `percent` columns are shown in per cent. An index appears if it has a name, unless `index` is false.
+    """
+    table = table if index else table.reset_index(drop=True)
+    if name:
+        save(table, name)
+    shown, shares = _with_index(table).head(rows), set(percent)
+    cells = pd.DataFrame({column: _format_column(shown[column], column in shares) for column in shown})
+    html = cells.to_html(index=False, border=0, classes="tex2jax_ignore mathjax_ignore")
+    rest = f"<p><small>The first {rows:,} of {len(table):,} rows.</small></p>" if len(table) > rows else ""
+    _display({"text/html": f'<div style="overflow-x: auto">{html}</div>{rest}'})
+
+
+def save(table: pd.DataFrame, name: str, *, index: bool = True) -> None:
+    """Write a table to the report that is being made, if one is."""
+    if folder := os.environ.get(TABLES_VARIABLE):
+        write_csv(table if index else table.reset_index(drop=True), Path(folder) / f"{name}.csv")
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    """Write CSV that a spreadsheet opens safely. A column of plans becomes ``plan_1``, ``plan_2`` and so on."""
+    parts = []
+    for name, column in _with_index(table).items():
+        if len(column) and isinstance(column.iloc[0], tuple):
+            parts.append(pd.DataFrame(column.tolist()).rename(columns=lambda i: i + 1).add_prefix(f"{name}_"))
+        else:
+            parts.append(
+                column.to_frame() if pd.api.types.is_numeric_dtype(column) else column.map(_defuse).to_frame()
+            )
+    flat = pd.concat(parts, axis=1).rename(columns=_defuse)
+    # Excel needs the byte-order mark to know UTF-8.
+    flat.to_csv(path, index=False, encoding="utf-8-sig", lineterminator="\r\n", float_format="%.10g")
+
+
+def _defuse(cell: Any) -> Any:
+    """Put an apostrophe before text that a spreadsheet would run, also after a semicolon or tab that it splits at."""
+    return re.sub(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])", r"\1'", cell) if isinstance(cell, str) else cell
+
+
+def _with_index(table: pd.DataFrame) -> pd.DataFrame:
+    return table.reset_index(drop=table.index.name is None)
+
+
+def _format_column(column: "pd.Series[Any]", percent: bool) -> list[str]:
+    """Format a column with the decimals that it needs, two at most."""
+    floats = [value for value in column if isinstance(value, float) and pd.notna(value)]
+    decimals = next((d for d in (0, 1) if all(round(value, d) == value for value in floats)), 2)
+    return [_format(value, percent, decimals) for value in column]
+
+
+def _format(value: Any, percent: bool, decimals: int) -> str:
+    if isinstance(value, tuple):
+        return listed(value).replace(" ", "\N{NO-BREAK SPACE}" if len(value) <= 13 else " ")
+    if not isinstance(value, float):
+        return str(value)
+    if pd.isna(value):
+        return "n/a"
+    # Adding 0.0 turns a rounded -0.0 into 0.0.
+    return f"{round(value, 3) + 0.0:.1%}" if percent else f"{round(value, 2) + 0.0:.{decimals}f}"
+
+
+def _display(bundle: dict[str, str]) -> None:
+    display(bundle, raw=True)

@@ -1,0 +1,67 @@
+"""Converters from what a reader types, or passes from Python, to the plain values that chapters take.
+
+papermill checks nothing: it ignores a misspelt name, and hands over a list as text. Each converter takes
+a parameter's name and value, and returns the clean value or raises ValueError.
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Any
+
+from gamesbook._checks import whole_number
+
+Converter = Callable[[str, Any], Any]
+
+
+def whole(least: int, most: int | None = None) -> Converter:
+    """Accept a whole number within bounds."""
+
+    def convert(name: str, value: Any) -> int:
+        digits = isinstance(value, str) and re.fullmatch(r"-?(\d{1,30}|\d{1,3}(,\d{3})+)", value.strip())
+        return whole_number(int(value.replace(",", "")) if digits else value, name, least, most)
+
+    return convert
+
+
+def optional(converter: Converter) -> Converter:
+    """Accept None, or the text "None", as well."""
+    return lambda name, value: None if value is None or str(value) == "None" else converter(name, value)
+
+
+def choice(*allowed: str) -> Converter:
+    """Accept one of a few words."""
+
+    def convert(name: str, value: Any) -> str:
+        if not isinstance(value, str) or value not in allowed:
+            raise ValueError(f"{name} must be {' or '.join(allowed)}, not {value!r}.")
+        return value
+
+    return convert
+
+
+def flag(name: str, value: Any) -> bool:
+    """Accept true or false."""
+    return bool(choice("true", "false")(name, str(value).lower()) == "true")
+
+
+def text(name: str, value: Any) -> str:
+    """Accept text or a path, or a whole number that was meant as text."""
+    if isinstance(value, bool) or not isinstance(value, str | int | os.PathLike) or not str(value).strip():
+        raise ValueError(f"{name} must be some text, not {value!r}.")
+    return str(value)
+
+
+def numbers(name: str, value: Any) -> list[int | float]:
+    """Accept a list of numbers, or text such as "1,2,3", "[1, 2, 3]" or "1 2 3".
+
+    >>> numbers("values", "[1, 2.5, 1/4]")
+    [1, 2.5, 0.25]
+    """
+    items = re.split(r"\s*[,;]\s*|\s+", value.strip("[]() ")) if isinstance(value, str) else value
+    pattern = r"-?(\d{1,30}(\.\d*|/[1-9]\d*)?|\.\d+)(e-?\d\d?)?"
+    listed = [str(item) for item in items] if isinstance(items, Iterable) else []
+    if not listed or not all(re.fullmatch(pattern, item) for item in listed):
+        raise ValueError(f"{name} must be a list of numbers, such as 1,2,3, not {value!r}.")
+    return [int(exact) if exact.denominator == 1 else float(exact) for exact in map(Fraction, listed)]

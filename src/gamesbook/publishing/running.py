@@ -1,0 +1,89 @@
+"""Rerun chapters with papermill: into a report, or in place for the book."""
+
+import difflib
+import importlib
+import os
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from gamesbook import _resources
+from gamesbook.publishing import output, report
+from gamesbook.publishing.chapters import Chapter, all_chapters, select
+from gamesbook.publishing.execution import execute
+
+REPORT_FORMAT = 1  # docs/formats.md
+
+
+def run(
+    target: str, parameters: Mapping[str, Any] | None = None, out: str | os.PathLike[str] = "report"
+) -> list[Path]:
+    """Rerun a part or a chapter, and write its notebooks, HTML pages and CSV tables to the folder `out`.
+
+    Parameters are checked before any kernel starts; each goes to the chapters that have it.
+    If anything fails, `out` stays as it was.
+
+    Returns
+    -------
+    list of pathlib.Path
+        The HTML pages, in reading order.
+    """
+    chapters = select(target)
+    settings = check_parameters(chapters, parameters or {})
+    folder = output.check_folder(out)
+    with tempfile.TemporaryDirectory() as temporary:
+        staged = Path(temporary)
+        (staged / "tables").mkdir()
+        for chapter in chapters:
+            own = {p.name: settings[p.name] for p in chapter.parameters if p.name in settings}
+            notebook, tables = execute(chapter, own)
+            files = {f"tables/{chapter.stem}-{name}": content for name, content in sorted(tables.items())}
+            notebook.metadata["gamesbook"] = {
+                "format": REPORT_FORMAT,
+                "chapter": chapter.name,
+                "parameters": own,
+                "tables": list(files),
+            }
+            files[f"{chapter.stem}.html"] = report.to_html(notebook, chapter, chapters).encode()
+            files[f"{chapter.stem}.ipynb"] = _serialise(notebook)
+            for name, content in files.items():
+                (staged / name).write_bytes(content)
+        output.publish(staged, folder)
+    return [folder / f"{chapter.stem}.html" for chapter in chapters]
+
+
+def refresh(target: str | None = None) -> list[Path]:
+    """Rerun a checkout's chapters with their defaults, and store the outputs in them once all have run."""
+    if not _resources.IN_CHECKOUT:
+        raise ValueError("refresh rewrites the book's source, so it needs a checkout. Use gamesbook run.")
+    notebooks = {
+        chapter.path: execute(chapter, {})[0] for chapter in (select(target) if target else all_chapters())
+    }
+    for path, notebook in notebooks.items():
+        path.write_bytes(_serialise(notebook))
+    return list(notebooks)
+
+
+def check_parameters(chapters: list[Chapter], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Return `given` converted for chapters of one part, or raise ValueError for the first mistake.
+
+    The part's module in this package supplies ``PARAMETERS``, its converters, and ``preflight``.
+    """
+    defaults = {parameter.name: parameter.default for chapter in chapters for parameter in chapter.parameters}
+    for name in given:
+        if name not in defaults:
+            close = difflib.get_close_matches(name, defaults, n=1)
+            hint = f"Did you mean {close[0]!r}?" if close else f"Choose from {', '.join(defaults)}."
+            owner = chapters[0].name if len(chapters) == 1 else chapters[0].part
+            raise ValueError(f"{owner} has no parameter {name!r}. {hint}")
+    part = importlib.import_module(f"{__package__}.{chapters[0].part}")
+    settings = {name: part.PARAMETERS[name](name, value) for name, value in given.items()}
+    part.preflight(defaults | settings)
+    return settings
+
+
+def _serialise(notebook: nbformat.NotebookNode) -> bytes:
+    return f"{nbformat.writes(notebook)}\n".encode()
