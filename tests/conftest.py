@@ -1,0 +1,40 @@
+import os
+from pathlib import Path
+
+import matplotlib
+import pytest
+from matplotlib import pyplot as plt
+
+from gamesbook import blotto
+
+matplotlib.use("agg")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Return a function that finds a reference file beside the checkout, and skips without it (or fails, in CI)."""
+
+    def find(name):
+        path = Path(__file__).resolve().parents[2] / "shared" / name
+        if not path.exists():
+            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"../shared/{name} is missing")
+        return path
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def round_1():
+    return blotto.riddler(1)
+
+
+@pytest.fixture(scope="session")
+def round_2():
+    with pytest.warns(blotto.FieldWarning, match="1 of 932"):
+        return blotto.riddler(2)
+
+
+@pytest.fixture(autouse=True)
+def _close_figures():
+    yield
+    plt.close("all")

@@ -1,0 +1,195 @@
+import json
+import os
+import re
+import subprocess
+import sys
+
+import nbformat
+import numpy as np
+import pandas as pd
+import papermill
+import pytest
+from bs4 import BeautifulSoup
+
+from gamesbook import blotto
+from gamesbook._resources import ROOT
+from gamesbook.publishing import running
+from gamesbook.publishing.chapters import Chapter, select
+
+QUICK = {"starts": 200, "resamples": 100, "fold_starts": 10}
+NAMES = ["<script>alert(1)</script>", "=HYPERLINK(1)", "$x^2$", "*Ann*", "[a](http://b)", "王伟", "{eval}`1`"]
+
+
+def text_of(path):
+    """Return a report's prose and tables, without its code."""
+    soup = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+    for code in soup.select(".highlight, style"):
+        code.decompose()
+    return " ".join(soup.get_text().split())
+
+
+def assert_reads_cleanly(pages):
+    for path in pages:
+        assert not re.search(
+            r"\b(nan|inf|None)\b|np\.\w+\(|\*\*|\b1 (entries|rows|wins|starts|climbs)\b", text_of(path)
+        )
+        assert "from the same random plan as Matt Fay" not in text_of(path)
+        notebook = nbformat.read(path.with_suffix(".ipynb"), as_version=4)
+        assert not [
+            out for cell in notebook.cells for out in cell.get("outputs", []) if out.get("name") == "stderr"
+        ]
+
+
+@pytest.mark.parametrize(
+    ("target", "parameters", "cause"),
+    [
+        ("bloto", {}, "no part or chapter 'bloto'"),
+        ("blotto", {"feild": 2}, "Did you mean 'field'"),
+        ("blotto/field", {"starts": 10}, "blotto/field has no parameter 'starts'"),
+        ("blotto", {"starts": "many"}, "starts must be a whole number"),
+        ("blotto", {"starts": "1.5"}, "starts must be a whole number"),
+        ("blotto", {"starts": "0"}, "at least 1"),
+        ("blotto", {"starts": "5000000"}, "limit"),
+        ("blotto", {"seed": True}, "seed must be a whole number"),
+        ("blotto", {"strict": "maybe"}, "true or false"),
+        ("blotto", {"sampling": "sobol"}, "latin or multinomial"),
+        ("blotto", {"values": "a,b"}, "list of numbers"),
+        ("blotto", {"values": "1,2,3"}, "3 values for 10 castles"),
+        ("blotto", {"plan": "50,50"}, "2 numbers for 10 castles"),
+        ("blotto", {"start": [11] * 10}, "110 soldiers"),
+        ("blotto", {"field": "absent.csv"}, "no such file"),
+        ("blotto", {"field": "7"}, "Riddler round"),
+        ("blotto", {"field": 2, "strict": "true"}, "row 556"),
+    ],
+)
+def test_mistakes_are_refused_before_a_kernel_starts(tmp_path, monkeypatch, target, parameters, cause):
+    monkeypatch.setattr(
+        papermill, "execute_notebook", lambda *args, **options: pytest.fail("a kernel started")
+    )
+    with pytest.raises(ValueError, match=cause):
+        running.run(target, parameters, tmp_path / "report")
+    assert not (tmp_path / "report").exists()
+
+
+@pytest.mark.parametrize(
+    "plan", ["[10,10,10,10,10, 10,10,10,10,10]", "10 " * 10, (10,) * 10, np.full(10, 10)]
+)
+def test_lists_reach_the_chapter_as_plain_lists(plan):
+    assert json.dumps(running.check_parameters(select("blotto"), {"plan": plan})) == json.dumps(
+        {"plan": [10] * 10}
+    )
+
+
+@pytest.mark.slow
+def test_an_office_tournament(tmp_path, monkeypatch, round_1):
+    plans = round_1.plans[100:1300:100]
+    entries = pd.DataFrame([*plans, [11] * 10], columns=[f"Castle {c}" for c in range(1, 11)])
+    entries.insert(0, "Name", [f"{name} {i}" for i, name in enumerate((NAMES * 2)[:13])])
+    entries.to_csv(tmp_path / "a {b}.csv", index=False)
+    monkeypatch.chdir(tmp_path)
+    with pytest.warns(blotto.FieldWarning, match="row 14"):
+        pages = running.run("blotto", {"field": "a {b}.csv", "plan": "10," * 9 + "10", **QUICK}, "report")
+
+    assert [path.name for path in pages] == [
+        "blotto-field.html",
+        "blotto-climb.html",
+        "blotto-confidence.html",
+    ]
+    assert_reads_cleanly(pages)
+    for path in pages:
+        soup = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+        assert not soup.select("script, link, iframe")
+        assert all(image["src"].startswith("data:image/png") and image["alt"] for image in soup.select("img"))
+        assert all((path.parent / link["href"]).is_file() for link in soup.select("a"))
+        assert "it sends 110 soldiers" in text_of(path)
+        assert "budget of 100 soldiers for 10 castles worth 1 to 10" in text_of(path)
+    assert all(name in text_of(pages[0]) for name in entries.Name)
+
+    expected = blotto.standings(blotto.Field(plans, blotto.Rules()))
+    saved = pd.read_csv("report/tables/blotto-field-standings.csv")
+    assert saved.wins.tolist() == expected.wins.tolist()
+    assert saved.name.tolist() == [re.sub("^=", "'=", name) for name in entries.Name[expected.index]]
+    assert f"goes to {entries.Name[expected.index[0]]}," in text_of(pages[0])
+    assert nbformat.read(pages[0].with_suffix(".ipynb"), 4).metadata.gamesbook.format == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("values", "soldiers", "entries"), [(range(3, 54), 538, 60), ([0.5, 1], 2, 2)], ids=["51 castles", "tiny"]
+)
+def test_other_games(tmp_path, values, soldiers, entries):
+    np.savetxt(tmp_path / "f.csv", blotto.random_plans(blotto.Rules(values, soldiers), entries), "%d", ",")
+    pages = running.run("blotto", {"field": tmp_path / "f.csv", "values": values, **QUICK}, tmp_path)
+    assert_reads_cleanly(pages)
+    assert f"{soldiers} soldiers for {len(values)} castles" in text_of(pages[0])
+
+
+@pytest.mark.slow
+def test_thirteen_castles(shared, tmp_path, monkeypatch):
+    monkeypatch.setenv("GAMESBOOK_DATA", str(shared("riddler/clean")))
+    pages = running.run("blotto", {"field": "5", **QUICK}, tmp_path)
+    assert_reads_cleanly(pages)
+    assert "895 entries, each with a budget of 100 soldiers for 13 castles" in text_of(pages[0])
+
+
+@pytest.mark.slow
+def test_plain_papermill_on_round_2(tmp_path):
+    command = [sys.executable, "-m", "papermill", ROOT / "book/blotto/field.ipynb", "out.ipynb"]
+    command += ["-p", "field", "2", "-p", "plan", "0,8,11,15,4,25,4,4,6,23"]
+    subprocess.run(command, cwd=tmp_path, check=True, env=os.environ | {"JUPYTER_DATA_DIR": str(tmp_path)})
+    notebook = (tmp_path / "out.ipynb").read_text(encoding="utf-8")
+    assert "A margin of 28.7% would take **124th place**" in notebook
+    assert [path.name for path in tmp_path.glob("*.csv")] == []
+
+
+def fake_chapter(folder, name, code):
+    cells = [
+        nbformat.v4.new_markdown_cell("# Title"),
+        nbformat.v4.new_code_cell("", metadata={"tags": ["parameters"]}),
+    ]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook = nbformat.v4.new_notebook(
+        cells=[*cells, nbformat.v4.new_code_cell(code)], metadata={"kernelspec": kernel}
+    )
+    nbformat.write(notebook, folder / f"{name}.ipynb")
+    return Chapter(f"blotto/{name}", folder / f"{name}.ipynb")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("1 / 0", "blotto/second stopped with ZeroDivisionError"),
+        ("import os; os._exit(1)", "lost its kernel"),
+    ],
+)
+def test_a_failing_chapter_leaves_the_earlier_report_whole(tmp_path, monkeypatch, code, cause):
+    chapters = [fake_chapter(tmp_path, "first", "1"), fake_chapter(tmp_path, "second", code)]
+    monkeypatch.setattr(running, "select", lambda target: chapters)
+    monkeypatch.setattr(running, "check_parameters", lambda chapters, given: {})
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/blotto-first.html").write_text("earlier")
+    with pytest.raises(ValueError, match=cause):
+        running.run("blotto", out=tmp_path / "out")
+    assert {path.name: path.read_text() for path in (tmp_path / "out").iterdir()} == {
+        "blotto-first.html": "earlier"
+    }
+
+
+@pytest.mark.slow
+def test_the_users_own_python3_kernel_is_not_used(tmp_path, monkeypatch):
+    spec = tmp_path / "kernels/python3/kernel.json"
+    spec.parent.mkdir(parents=True)
+    spec.write_text(json.dumps({"argv": ["no-such-python"], "display_name": "Other", "language": "python"}))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    notebook, _ = running.execute(fake_chapter(tmp_path, "which", "import sys; print(sys.prefix)"), {})
+    assert notebook.cells[-1].outputs[0].text.strip() == sys.prefix
+
+
+@pytest.mark.slow
+def test_two_runs_are_the_same_to_the_byte(tmp_path):
+    for name in ("a", "b"):
+        running.run("blotto/confidence", QUICK, tmp_path / name)
+    first, second = ({p.name: p.read_bytes() for p in (tmp_path / name).rglob("*.*")} for name in ("a", "b"))
+    assert len(first) > 2
+    assert first == second
