@@ -25,7 +25,10 @@ def test_bootstrap_agrees_with_the_closed_form():
     assert curve.index[[0, -1]].tolist() == [1, 800]
     assert curve.confidence.to_numpy() == pytest.approx(curve.confidence_exact.to_numpy(), abs=0.02)
     assert curve.best_mean.to_numpy() == pytest.approx(curve.best_mean_exact.to_numpy(), abs=0.04)
-    assert curve.best_low.to_numpy() == pytest.approx(curve.best_low_exact.to_numpy(), abs=0.11)
+    # A quantile of lumpy scores can jump a gap, so compare the probability on each side of it instead.
+    for starts, low in curve.best_low.items():
+        assert np.mean(scores < low) ** starts < 0.05 + 0.01
+        assert np.mean(scores <= low) ** starts > 0.05 - 0.01
 
 
 @given(st.integers(1, 30), st.integers(0, 300), st.sampled_from([0.5, 0.75, 0.95, 0.99]))

@@ -4,6 +4,6 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
 
-IN_CHECKOUT = not (_PACKAGE / "_bundled").is_dir()
+IN_CHECKOUT = not (_PACKAGE / "_bundled" / "book").is_dir()
 ROOT = _PACKAGE.parents[1] if IN_CHECKOUT else _PACKAGE / "_bundled"
 DATA = ROOT / "data"

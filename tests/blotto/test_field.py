@@ -23,7 +23,7 @@ def test_any_array_like_gives_the_same_field(wrap):
 def test_illegal_rows_are_set_aside_with_their_numbers(wrap):
     rows = [[9, 9, 9], [1, 2, 7], [-1, 4, 7], [0.5, 0, 0], [np.nan, 1, 1], [np.inf, 1, 1], [0, 0, 0]]
     with pytest.warns(blotto.FieldWarning, match="5 of 7"):
-        field = blotto.Field(wrap(rows), RULES, names="abcdefg")
+        field = blotto.Field(wrap(rows), RULES, names=list("abcdefg"))
     assert field.names == ("b", "g")
     assert field.rows.tolist() == [2, 7]
     assert field.rejected.row.tolist() == [1, 3, 4, 5, 6]
@@ -46,6 +46,7 @@ def test_strict_raises():
     [
         ([], "at least one"),
         ([1, 2, 7], "one row"),
+        ([{0: 1, 1: 2, 2: 7}], "one row"),
         ("office.csv", "read_field"),
         ([[5, 5]], "No entry is legal"),
         (np.zeros((blotto.MAX_ENTRIES + 1, 3), int), "limit is 250,000"),
@@ -66,5 +67,7 @@ def test_a_field_is_its_own_frozen_copy():
 
 
 def test_subset_keeps_names_and_rows():
-    field = blotto.Field([[1, 2, 7], [0, 0, 3], [5, 5, 0]], RULES, names="abc").subset([True, False, True])
+    field = blotto.Field([[1, 2, 7], [0, 0, 3], [5, 5, 0]], RULES, names=list("abc")).subset(
+        [True, False, True]
+    )
     assert (field.names, field.rows.tolist()) == (("a", "c"), [1, 3])

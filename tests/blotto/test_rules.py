@@ -32,6 +32,7 @@ def test_values_are_scaled_exactly(values, whole):
         ([1, float("nan")], 10, "nan"),
         ([1, float("inf")], 10, "inf"),
         ("123", 10, "must list"),
+        ({1: 3, 2: 5}, 10, "must list"),
         (10, 10, "must list"),
         (range(10**12), 10, "200 castles"),
         ([1e-30, 1], 10, "too many digits"),

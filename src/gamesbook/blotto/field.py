@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from gamesbook.blotto.rules import Rules
+from gamesbook.blotto.rules import Rules, is_list
 
 MAX_ENTRIES = 250_000
 
@@ -121,7 +121,8 @@ class Field:
 
     def subset(self, entries: ArrayLike) -> "Field":
         """Return the field of the entries at the given positions, or where a mask is true."""
-        chosen = np.arange(len(self))[np.asarray(entries)]
+        selection = np.asarray(entries)
+        chosen = np.arange(len(self))[selection if selection.size else []]
         names = None if self.names is None else [self.names[i] for i in chosen]
         return Field(
             self.plans[chosen],
@@ -134,18 +135,18 @@ class Field:
 
 def _as_table(plans: Any) -> NDArray[Any] | list[list[Any]]:
     """Return an array if every row is numeric and equally long, else the rows as they were given."""
-    if isinstance(plans, str) or not isinstance(plans, Iterable):
+    if not is_list(plans) and getattr(plans, "ndim", None) != 2:
         raise FieldError(f"plans must be rows of numbers, not {plans!r}. For a file, use read_field.")
     given: Any = plans if isinstance(plans, Sized) else list(plans)
     if len(given) > MAX_ENTRIES:
         raise FieldError(f"There are {len(given):,} entries, but the limit is {MAX_ENTRIES:,}.")
     if len(given) == 0:
         raise FieldError("A field needs at least one entry.")
-    if isinstance(given, pd.DataFrame):
-        given = given.to_numpy()
+    if isinstance(given, pd.DataFrame | np.matrix):
+        given = np.asarray(given)
     if isinstance(given, np.ndarray) and given.ndim == 2 and given.dtype.kind in "iuf":
         return given
-    if any(isinstance(row, str) or not isinstance(row, Iterable) for row in given):
+    if not all(type(row) is list or is_list(row) for row in given):
         raise FieldError("plans must have one row of numbers for each entry, such as [[1, 2, 3], [0, 0, 6]].")
     return [list(row) for row in given]
 
@@ -169,6 +170,8 @@ def _plainly_legal(row: Sequence[Any], rules: Rules) -> bool:
 def _one_each(labels: Iterable[str] | None, count: int, what: str, of_what: str) -> tuple[str, ...] | None:
     if labels is None:
         return None
+    if not is_list(labels):
+        raise FieldError(f"The {what} must be a list, not {labels!r}.")
     listed = tuple(map(str, labels))
     if len(listed) != count:
         raise FieldError(f"There are {len(listed):,} {what} for {count:,} {of_what}.")

@@ -1,6 +1,7 @@
 """The five rounds of FiveThirtyEight's Battle for Riddler Nation (CC BY 4.0; see data/README.md)."""
 
 import os
+import warnings
 from pathlib import Path
 
 from gamesbook._checks import whole_number
@@ -40,7 +41,8 @@ def round_file(round: int) -> Path:
 
 
 def _fetch(number: int) -> Path:
-    import pooch  # slow to import
+    with warnings.catch_warnings(action="ignore"):  # in a notebook, its progress bar asks for ipywidgets
+        import pooch
 
     name = f"castle-solutions-{number}.csv"
     if folder := os.environ.get("GAMESBOOK_DATA"):

@@ -1,8 +1,9 @@
 """The rules of a Blotto game, and what makes a plan legal."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
@@ -83,7 +84,7 @@ class Rules:
         if len(plan) != self.castles:
             return f"it has {len(plan)} numbers for {self.castles} castles"
         for castle, sent in enumerate(plan, start=1):
-            if isinstance(sent, bool) or not isinstance(sent, Real):
+            if isinstance(sent, bool) or not isinstance(sent, Real | Decimal):
                 return f"castle {castle} has {sent!r}, which is not a number"
             if sent != sent or abs(sent) == math.inf or sent % 1:
                 return f"castle {castle} has {sent}, which is not a whole number"
@@ -94,10 +95,16 @@ class Rules:
         return None
 
 
+def is_list(items: Any) -> bool:
+    """Say whether iterating gives the items themselves, in order: not letters, keys or column labels."""
+    unordered = isinstance(items, str | bytes | Mapping | Set)
+    return isinstance(items, Iterable) and not unordered and getattr(items, "ndim", 1) == 1
+
+
 def _castle_values(values: Iterable[Any]) -> tuple[Any, ...]:
-    if isinstance(values, str) or not isinstance(values, Iterable):
+    if not is_list(values):
         raise ValueError(f"values must list each castle's points, such as [1, 2, 3], not {values!r}.")
-    listed: list[Any] = list(islice(values, MAX_CASTLES + 1))
+    listed: list[Any] = [float(v) if isinstance(v, Decimal) else v for v in islice(values, MAX_CASTLES + 1)]
     if len(listed) > MAX_CASTLES:
         raise ValueError(f"There are more than {MAX_CASTLES} castles, which is the limit.")
     for value in listed:

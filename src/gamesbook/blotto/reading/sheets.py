@@ -1,11 +1,11 @@
 """Open a text file or a workbook as numbered rows of text."""
 
-import codecs
 import csv
 import io
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -31,6 +31,7 @@ class Sheet:
 
     rows: list[list[str]]
     numbers: list[int]
+    usual_width: int = 0  # the most common number of cells in a row, before padding
     name: str | None = None
     assumed_encoding: str | None = None
 
@@ -52,41 +53,41 @@ def open_sheet(path: Path, sheet: str | None, encoding: str | None) -> Sheet:
 
 
 def _open_text(data: bytes, encoding: str | None) -> Sheet:
-    try:
-        encodings = [codecs.lookup(encoding).name] if encoding else ["utf-8", "windows-1252", "latin-1"]
-    except LookupError:
-        raise FieldError(f"{encoding!r} is not an encoding. Try one such as cp1251 or shift_jis.") from None
-    decoded = UnicodeDammit(data, user_encodings=encodings)
-    text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    if encoding:
+        try:
+            text, assumed = data.decode(encoding).removeprefix("\ufeff"), None
+        except LookupError:
+            raise FieldError(
+                f"{encoding!r} is not an encoding. Try one such as cp1251 or shift_jis."
+            ) from None
+        except UnicodeError:
+            raise FieldError(f"It is not valid {encoding}. Set another encoding.") from None
+    else:
+        decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
+        text, assumed = decoded.unicode_markup or "", decoded.original_encoding
     if text[:1000].count("\0") > 10:
         raise FieldError(
             "It is not plain text. Save it as CSV, give a workbook its .xlsx suffix, or state its encoding."
         )
     lines = io.StringIO(text, newline="").readlines()
     separator = max(_SEPARATORS, key=lambda candidate: _count_numbers(lines[: 3 * TOP_ROWS], candidate))
-    if _single_lines(text, lines, separator) > MAX_ENTRIES + TOP_ROWS:
-        raise FieldError(_TOO_LONG)
-    certain = used.startswith("utf") or (encoding and used in encodings)
-    return Sheet(*_collect(_records(lines, separator)), assumed_encoding=None if certain else used)
-
-
-def _single_lines(text: str, lines: list[str], separator: str) -> int:
-    """Count rows without parsing, for a quick refusal; 0 if quotes could be hiding line breaks."""
-    if len(lines) <= MAX_ENTRIES or '"' in text:
-        return 0
-    return sum(bool(line.strip(separator + " \r\n")) for line in lines)
+    most = MAX_ENTRIES + TOP_ROWS
+    if len(lines) > most and sum(map(any, _records(lines, separator))) > most:
+        raise FieldError(_TOO_LONG)  # before the slow work on each cell
+    doubtful = assumed if assumed and not assumed.startswith("utf") else None
+    return replace(_collect(_records(lines, separator)), assumed_encoding=doubtful)
 
 
 def _count_numbers(lines: list[str], separator: str) -> float:
-    """Score a separator by the numbers that it frees, less the cells that it leaves joined by another."""
+    """Score a separator by the numbers that it frees, less the tabs and semicolons that it leaves in cells."""
     try:
-        cells = [tidy(cell) for row in csv.reader(lines, delimiter=separator) for cell in row]
+        cells = [cell for row in csv.reader(lines, delimiter=separator) for cell in row]
     except csv.Error:
         return -1
     if separator == " " and any(mark in line for line in lines[-2:] for mark in "\t;|,"):
         return -1
-    joined = sum(";" in cell for cell in cells)  # "10,0;5,0" has decimal commas
-    return sum(map(is_number, cells)) - joined / 2
+    joined = sum(cell.count(";") / 2 + 2 * cell.strip().count("\t") for cell in cells)
+    return sum(is_number(tidy(cell)) for cell in cells) - joined
 
 
 def _records(lines: list[str], separator: str) -> Iterator[list[str]]:
@@ -98,6 +99,15 @@ def _records(lines: list[str], separator: str) -> Iterator[list[str]]:
                 # A stray quote would swallow the entries below it; a real multi-line cell parses strictly.
                 spanned = lines[start : reader.line_num]
                 next(csv.reader(spanned, delimiter=separator, skipinitialspace=True, strict=True))
+                ends_are_rows = all(
+                    line.count(separator) + 1 == len(record) for line in (spanned[0], spanned[-1])
+                )
+                if (
+                    ends_are_rows
+                    and sum(map(is_number, spanned[0].split(separator))) > 1
+                    and is_number(record[-1])
+                ):
+                    raise csv.Error("it runs into a later entry")
             start = reader.line_num
             yield record
     except csv.Error as error:
@@ -124,7 +134,7 @@ def _open_workbook(path: Path, name: str | None) -> Sheet:
 def _read_worksheet(sheet: CalamineSheet) -> Sheet:
     if sheet.end is not None:
         _check_width(sheet.end[1] + 1)
-    return Sheet(*_collect(map(_as_text, sheet.to_python(skip_empty_area=False))), name=sheet.name)
+    return replace(_collect(map(_as_text, sheet.to_python(skip_empty_area=False))), name=sheet.name)
 
 
 def _as_text(row: Sequence[object]) -> list[str]:
@@ -138,10 +148,12 @@ def _float_text(value: float) -> str:
     return f"{value:.4f}" if round(value, 3) == value != round(value, 2) else str(value)
 
 
-def _collect(records: Iterable[list[str]]) -> tuple[list[list[str]], list[int]]:
+def _collect(records: Iterable[list[str]]) -> Sheet:
     numbered = ((n, [sys.intern(tidy(cell)) for cell in record]) for n, record in enumerate(records, start=1))
     rows, numbers = [], []
+    widths: Counter[int] = Counter()
     for n, row in islice((pair for pair in numbered if any(pair[1])), MAX_ENTRIES + TOP_ROWS + 1):
+        widths[len(row)] += 1
         while not row[-1]:
             row.pop()
         _check_width(len(row))
@@ -152,7 +164,7 @@ def _collect(records: Iterable[list[str]]) -> tuple[list[list[str]], list[int]]:
     width = max(map(len, rows), default=0)
     for row in rows:
         row.extend([""] * (width - len(row)))
-    return rows, numbers
+    return Sheet(rows, numbers, max(widths, key=lambda cells: (widths[cells], cells), default=0))
 
 
 def _check_width(columns: int) -> None:

@@ -1,0 +1,114 @@
+"""A sample of a sheet's entries by column, and the ways in which users name columns."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamesbook.blotto.field import FieldError
+from gamesbook.blotto.reading.cells import BLANKS, is_number, rough_number, tidy
+
+Columns = str | int | Iterable[str | int]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Some rows of entries, with the header's labels (all empty without one) and the budget if it is known."""
+
+    labels: list[str]
+    rows: list[list[str]]
+    soldiers: int | None
+
+    @cached_property
+    def numbers(self) -> NDArray[np.float64]:
+        """The cells as [row, column], with 0 for any that holds no number."""
+        return np.array([[rough_number(cell) for cell in row] for row in self.rows], dtype=float)
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        """The columns in which at least half of the filled cells are numbers."""
+        cells = map(self.filled, range(len(self.labels)))
+        return [
+            c for c, filled in enumerate(cells) if filled and 2 * sum(map(is_number, filled)) >= len(filled)
+        ]
+
+    def filled(self, column: int) -> list[str]:
+        """Return the cells of `column` that are not blank."""
+        return [row[column] for row in self.rows if row[column] not in BLANKS]
+
+    def counts_rows(self, column: int) -> bool:
+        """Say whether `column` mostly goes up by one from row to row."""
+        return len(self.rows) > 1 and bool(np.mean(np.diff(self.numbers[:, column]) == 1) > 0.7)
+
+    def agreement(self, columns: Iterable[int]) -> float:
+        """Count the rows in which `columns` add up to the budget, or else to their most common total."""
+        totals = Counter(self.numbers[:, list(columns)].sum(axis=1).tolist())
+        common = max(totals.values())
+        # With a known budget, the most common total only breaks ties.
+        return totals[self.soldiers] + common / (len(self.rows) + 1) if self.soldiers else common
+
+    def describe(self, column: int) -> str:
+        """Return the column's letter, with its label if it has one."""
+        label = self.labels[column]
+        return letter(column) + (f" ({label[:50]}{'…' * (len(label) > 50)})" if label else "")
+
+
+def letter(column: int) -> str:
+    """Return the spreadsheet's name for a column counted from 0: A to Z, then AA."""
+    return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def spell(columns: list[int]) -> str:
+    """Return `columns` as a user could type them: "B:K", or "D,C,B"."""
+    if len(columns) > 1 and columns == list(range(columns[0], columns[-1] + 1)):
+        return f"{letter(columns[0])}:{letter(columns[-1])}"
+    return ",".join(map(letter, columns))
+
+
+def resolve(wanted: Columns, table: Table) -> list[int]:
+    """Return the columns that a user named by header, letter, position from 1, or a range such as "B:K"."""
+    if isinstance(wanted, str) and not _headed(wanted, table):
+        wanted = wanted.split(",")
+    items = [wanted] if isinstance(wanted, str) or not isinstance(wanted, Iterable) else list(wanted)
+    spans = [str(item).split(":", 1) if not _headed(item, table) else [str(item)] for item in items]
+    ends = [end for span in spans for end in span]
+    # In "B:D", B must not mean the header B while D means the letter.
+    by_header = not any(isinstance(item, Integral) for item in items) and all(
+        _headed(end, table) for end in ends
+    )
+    if by_header and len(ends) > len(spans):
+        lettered = [_lettered(end, table) for end in ends]
+        if all(lettered) and lettered != [_headed(end, table) for end in ends]:
+            raise FieldError(
+                f"{','.join(map(str, items))} could be headers or letters. List the columns one by one."
+            )
+    found: list[int] = []
+    for span in spans:
+        first, last = (_one_column(end, table, by_header) for end in (span[0], span[-1]))
+        found += range(first, last + 1) if first <= last else range(first, last - 1, -1)
+    if not found or len(set(found)) < len(found):
+        raise FieldError(f"Name each column once, not {items!r}.")
+    return found
+
+
+def _headed(item: object, table: Table) -> list[int]:
+    label = tidy(str(item)).casefold()
+    return [c for c, each in enumerate(table.labels) if each and each.casefold() == label]
+
+
+def _lettered(item: str, table: Table) -> list[int]:
+    return [c for c in range(len(table.labels)) if item.strip().upper() in (letter(c), str(c + 1))]
+
+
+def _one_column(item: str, table: Table, by_header: bool) -> int:
+    matches = ([] if by_header else _lettered(item, table)) or _headed(item, table)
+    if len(matches) > 1:
+        raise FieldError(f"Columns {spell(matches)} are all headed {item!r}. Name them by letter.")
+    if not matches:
+        known = ", ".join(map(table.describe, range(min(len(table.labels), 30))))
+        raise FieldError(f"There is no column {item!r}. The columns are {known}.")
+    return matches[0]
