@@ -15,9 +15,23 @@ __all__ = ["best_curve", "confidence_curve", "density"]
 def density(estimate: Density, scores: ArrayLike, ax: Axes | None = None) -> Axes:
     """Draw a density estimate and its band over a histogram of the scores."""
     ax, curve, values = theme.axes(ax), estimate.curve, np.asarray(scores, dtype=float)
-    span = (values.min() - estimate.bandwidth / 2, values.max() + estimate.bandwidth / 2)
-    bins = int(np.clip(2 * (span[1] - span[0]) / estimate.bandwidth, 1, 80))
-    ax.hist(values, bins=bins, range=span, density=True, color=theme.GREY, alpha=0.4, label="histogram")
+    levels, counts = np.unique(values, return_counts=True)
+    if 1 < len(levels) <= 40:
+        # One bar for each score, with the area that it would have if it reached halfway to its neighbours.
+        gap = np.median(np.diff(levels))
+        width = 0.8 * min(gap, max(np.diff(levels).min(), np.ptp(levels) / 60))
+        ax.bar(
+            levels, counts / len(values) / gap, width, color=theme.GREY, alpha=0.5, lw=0, label="histogram"
+        )
+    elif len(levels) > 1:
+        ax.hist(
+            values,
+            bins=min(len(levels) // 3, 60),
+            density=True,
+            color=theme.GREY,
+            alpha=0.4,
+            label="histogram",
+        )
     ax.fill_between(
         curve["score"], curve["low"], curve["high"], color=theme.SKY, alpha=0.6, lw=0, label="bootstrap band"
     )
@@ -30,12 +44,12 @@ def density(estimate: Density, scores: ArrayLike, ax: Axes | None = None) -> Axe
     return ax
 
 
-def confidence_curve(curve: pd.DataFrame, ax: Axes | None = None) -> Axes:
+def confidence_curve(curve: pd.DataFrame, confidence: float = 0.95, ax: Axes | None = None) -> Axes:
     """Draw the chance of reaching the best score seen against starts, from a `restart_curve`."""
     ax = _starts_axes(ax)
+    ax.axhline(confidence, color=theme.GREY, ls="--", lw=1, label=f"{confidence:.0%}")
     ax.plot(curve["confidence_exact"], color=theme.BLUE, label="closed form")
-    end = curve["confidence_exact"].iloc[-1]
-    title = f"Confidence rises from {curve['confidence_exact'].iloc[0]:.1%} to {end:.1%}"
+    title = "Confidence against the number of starts"
     ax.plot(curve["confidence"], "o", ms=3.5, color=theme.ORANGE, label="bootstrap")
     ax.set(ylabel="Chance of reaching the best seen", ylim=(-0.03, 1.03), title=title)
     theme.as_percent(ax.yaxis)

@@ -33,7 +33,7 @@ def assert_reads_cleanly(pages):
         assert not re.search(
             r"\b(nan|inf|None)\b|np\.\w+\(|\*\*|\b1 (entries|rows|wins|starts|climbs)\b", text_of(path)
         )
-        assert "from the same random plan as Matt Fay" not in text_of(path)
+        assert text_of(path).count("Matt Fay") == 1, "only the credit may mention the article"
         notebook = nbformat.read(path.with_suffix(".ipynb"), as_version=4)
         assert not [
             out for cell in notebook.cells for out in cell.get("outputs", []) if out.get("name") == "stderr"

@@ -14,6 +14,7 @@ from gamesbook.blotto.rules import Integers
 from gamesbook.blotto.scoring import tally
 
 _FEWEST_ENTRIES = 3  # an interval needs some entries to vary over
+_FEWEST_COMPARED = 20  # with fewer, comparing two groups of people is mostly noise
 _MOST_ENTRIES = 2000  # one_more_soldier samples a larger field
 
 
@@ -33,6 +34,7 @@ def round_number_bias(field: Field, confidence: float = 0.95) -> pd.DataFrame:
 
     With no bias, and a popularity that changes linearly over five neighbouring numbers, the share would
     be one in five. The interval is Wilson's, on the effective sample size left after clustering.
+    With few soldiers for each castle, popularity bends sharply within a window, and that can pass for bias.
 
     Returns
     -------
@@ -128,7 +130,7 @@ def _observed_gap(near: pd.DataFrame, alpha: float) -> tuple[int, float, float, 
     pairs = near[near["offset"].isin([0, 1])]
     pairs = pairs[pairs.groupby(keys)["offset"].transform("nunique") == 2]
     freedom = len(pairs) - 1 - pairs.groupby(keys).ngroups
-    if pairs["entry"].nunique() < _FEWEST_ENTRIES or freedom < 2:
+    if pairs["entry"].nunique() < _FEWEST_COMPARED or freedom < 2:
         return len(pairs), np.nan, np.nan, np.nan
     within = pairs[["margin", "offset"]] - pairs.groupby(keys)[["margin", "offset"]].transform("mean")
     gap, _, _, high = _fit(

@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 from gamesbook import blotto
 from gamesbook.blotto.rounds import round_file
+from gamesbook.blotto.scoring import margins
 from gamesbook.blotto.space import Sampling
 from gamesbook.publishing import page
 from gamesbook.publishing.parameters import Converter, choice, flag, numbers, optional, text, whole
@@ -90,6 +91,14 @@ def _read(source: int | str, options: Mapping[str, Any]) -> blotto.Field:
 def is_article_field(source: Any, field: blotto.Field) -> bool:
     """Say whether this is the very tournament that the article studies, so that its figures apply."""
     return str(source) == "1" and field.rules == blotto.Rules(range(1, 11), 100) and len(field.rejected) == 0
+
+
+def proved_best(field: blotto.Field) -> float | None:
+    """Return the best margin of any plan, if the game is small enough to score them all at once."""
+    rules = field.rules
+    if rules.plan_count > 100_000 or rules.plan_count * field.plans.size > 10**10:
+        return None
+    return float(margins(blotto.all_plans(rules), field).max())
 
 
 def as_plan(value: Any, field: blotto.Field) -> tuple[int, ...]:

@@ -109,15 +109,18 @@ def plan_against_field(plan: ArrayLike, field: Field, ax: Axes | None = None) ->
 def validation(results: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw the training and test margins of `cross_validate`, fold by fold."""
     ax = theme.axes(ax)
+    first = results["rank"] == 1
     for column, shift, colour, marker in (
         ("train", -0.14, theme.BLUE, "o"),
         ("test", 0.14, theme.ORANGE, "D"),
     ):
-        name = "entries searched against" if column == "train" else "entries held out"
-        ax.plot(results["fold"] + shift, results[column], marker, ms=4, alpha=0.7, color=colour, label=name)
-        ax.axhline(results.groupby("fold")[column].mean().mean(), color=colour, ls="--", lw=1)
-    train, test = results.groupby("fold")[["train", "test"]].mean().mean()
-    title = f"On average (dashed), {train:.1%} in the search and {test:.1%} held out"
+        name = "in the search" if column == "train" else "held out"
+        folds, margins = results["fold"] + shift, results[column]
+        ax.plot(folds[~first], margins[~first], marker, ms=3, alpha=0.45, color=colour)
+        ax.plot(folds[first], margins[first], marker, ms=7, color=colour, mec=theme.INK, label=name)
+        ax.axhline(margins[first].mean(), color=colour, ls="--", lw=1)
+    train, test = results.loc[first, ["train", "test"]].mean()
+    title = f"First choices (large) average {train:.1%} in the search and {test:.1%} held out"
     ax.set(xlabel="Fold", ylabel="Margin", title=title)
     theme.as_percent(ax.yaxis)
     whole_ticks(ax.xaxis, 12)

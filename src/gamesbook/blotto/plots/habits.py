@@ -65,7 +65,9 @@ def intervals(gains: pd.DataFrame, ax: Axes | None = None) -> Axes:
         ax.text(0.5, row, "too few placements", transform=ax.get_yaxis_transform(), ha="center", va="center")
     ax.set_yticks(rows, points.index)
     ax.set(
-        xlabel="Gain, in percentage points of margin", ylim=(len(rows) - 0.5, -0.5), title="One soldier more"
+        xlabel="Gain, in percentage points of margin",
+        ylim=(len(rows) - 0.5, -0.5),
+        title="What one soldier more is worth, with intervals",
     )
     return ax
 
@@ -83,7 +85,9 @@ def family_profiles(field: Field, found: Families) -> Figure:
         ax.plot(castles, median, color=theme.BLUE)
         size = f"{len(members):,} {'entry' if len(members) == 1 else 'entries'}"
         ax.set_title(
-            f"{family}: {size}, margin {found.table['margin'][family]:+.0%}", weight="normal", size=9
+            f"{family}: {size}, margin {round(100 * found.table['margin'][family]):+}%",
+            weight="normal",
+            size=9,
         )
         castle_numbers(ax.xaxis, len(castles), 10)
         whole_ticks(ax.yaxis, 4)

@@ -61,7 +61,7 @@ def plan_space(castles: int, soldiers: int = 3, flat: bool = False, ax: Axes | N
             **{f"{axis}label": f"Castle {castle}", f"{axis}ticks": range(soldiers + 1), f"{axis}lim": limits}
         )
     if solid:
-        canvas.view_init(elev=18, azim=-18 if flat else 38)
+        canvas.view_init(elev=18, azim=-28 if flat else 38)
         canvas.set_box_aspect((1, 1, 1), zoom=0.88)
     else:
         canvas.set_aspect("equal")
@@ -77,7 +77,7 @@ def _draw_layers(canvas: Any, points: NDArray[np.int64], last: NDArray[np.int64]
         canvas.plot(*layer.T, "osD^vP"[sent], color=colour, ms=8, label=str(sent), zorder=3)
         if len(layer) > 1 and castles == 4:
             corners = layer[layer.argmax(axis=0)]
-            canvas.plot_trisurf(*corners.T, color=colour, alpha=0.18, shade=False)
+            canvas.plot_trisurf(*corners.T, color=colour, alpha=0.25, shade=False)
         elif len(layer) > 1:
             canvas.plot(*layer.T, color=colour, lw=2, zorder=2)
     canvas.legend(
