@@ -6,7 +6,7 @@ import sys
 import pytest
 
 PRESENTATION = {"matplotlib", "seaborn", "IPython", "nbformat", "papermill", "gamesbook.publishing"}
-SUBJECTS = {"gamesbook.blotto", "gamesbook.convergence"}
+SUBJECTS = {"gamesbook.blotto", "gamesbook.convergence", "gamesbook.risk"}
 
 
 @pytest.mark.parametrize("module", ["gamesbook", "gamesbook.cli", *sorted(SUBJECTS)])

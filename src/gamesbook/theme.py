@@ -5,7 +5,7 @@ from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.font_manager import FontProperties, findfont, get_font
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
 GREY, INK = "#A0A0A0", "#262626"
@@ -43,6 +43,11 @@ def axes(ax: Axes | None, height: float = 3.8) -> Axes:
 def as_percent(axis: Axis) -> None:
     """Label an axis of shares in per cent."""
     axis.set_major_formatter(PercentFormatter(1))
+
+
+def whole_ticks(axis: Axis, most: int = 8) -> None:
+    """Tick `axis` at whole numbers only."""
+    axis.set_major_locator(MaxNLocator(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
 
 
 def label(text: str, instead: str, longest: int = 18) -> str:

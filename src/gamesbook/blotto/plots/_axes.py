@@ -7,7 +7,6 @@ from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from gamesbook import theme
 from gamesbook.blotto.field import Field
@@ -36,11 +35,6 @@ def castle_numbers(axis: Axis, castles: int, most: int = 15) -> None:
     """Number every castle on `axis` if there are at most `most`, and some of them otherwise."""
     step = 1 if castles <= most else 5 * math.ceil(castles / most / 5)
     axis.set_ticks(sorted({1, *range(step, castles + 1, step)}))
-
-
-def whole_ticks(axis: Axis, most: int = 8) -> None:
-    """Tick `axis` at whole numbers only."""
-    axis.set_major_locator(MaxNLocator(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
 
 
 def usual_most(field: Field) -> int:

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from gamesbook import theme
 from gamesbook.blotto.climbing import Climb
 from gamesbook.blotto.field import Field
-from gamesbook.blotto.plots._axes import castle_axis, castle_numbers, whole_ticks
+from gamesbook.blotto.plots._axes import castle_axis, castle_numbers
 
 
 def climb_path(result: Climb) -> Figure:
@@ -40,7 +40,7 @@ def climb_path(result: Climb) -> Figure:
     )
     below.set(xlabel="Step", ylabel="Castle")
     castle_numbers(below.yaxis, len(change), 13)
-    whole_ticks(below.xaxis)
+    theme.whole_ticks(below.xaxis)
     figure.colorbar(image, ax=below, label="Soldiers gained or lost", ticks=MaxNLocator(6, integer=True))
     return figure
 
@@ -61,7 +61,7 @@ def start_spread(samples: Mapping[str, ArrayLike], ax: Axes | None = None) -> Ax
         title="How the starts spread their soldiers",
     )
     theme.as_percent(ax.yaxis)
-    whole_ticks(ax.xaxis)
+    theme.whole_ticks(ax.xaxis)
     ax.legend()
     return ax
 
@@ -123,6 +123,6 @@ def validation(results: pd.DataFrame, ax: Axes | None = None) -> Axes:
     title = f"First choices (large) average {train:.1%} in the search and {test:.1%} held out"
     ax.set(xlabel="Fold", ylabel="Margin", title=title)
     theme.as_percent(ax.yaxis)
-    whole_ticks(ax.xaxis, 12)
+    theme.whole_ticks(ax.xaxis, 12)
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=2)
     return ax

@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 from gamesbook import theme
 from gamesbook.blotto.clustering import Families
 from gamesbook.blotto.field import Field
-from gamesbook.blotto.plots._axes import castle_numbers, grid, usual_most, whole_ticks
+from gamesbook.blotto.plots._axes import castle_numbers, grid, usual_most
 
 
 def popularity(field: Field, ax: Axes | None = None) -> Axes:
@@ -29,7 +29,7 @@ def popularity(field: Field, ax: Axes | None = None) -> Axes:
     else:
         numbers = np.arange(3, most + 1)
         counts, xlabel = np.bincount(sent, minlength=most + 1)[numbers], "Soldiers sent to one castle"
-        whole_ticks(ax.xaxis, 12)
+        theme.whole_ticks(ax.xaxis, 12)
     title = (
         f"{np.mean(sent % 5 == 0):.0%} of these placements are multiples of five"
         if len(sent)
@@ -50,7 +50,7 @@ def popularity(field: Field, ax: Axes | None = None) -> Axes:
         ylim=(0, 1.2 * max(counts.max(), 1)),
         title=title,
     )
-    whole_ticks(ax.yaxis, 6)
+    theme.whole_ticks(ax.yaxis, 6)
     return ax
 
 
@@ -90,7 +90,7 @@ def family_profiles(field: Field, found: Families) -> Figure:
             size=9,
         )
         castle_numbers(ax.xaxis, len(castles), 10)
-        whole_ticks(ax.yaxis, 4)
+        theme.whole_ticks(ax.yaxis, 4)
     figure.suptitle("The families, best first: median plan and middle half")
     figure.supxlabel("Castle")
     figure.supylabel("Soldiers")

@@ -13,7 +13,7 @@ from matplotlib.ticker import PercentFormatter
 
 from gamesbook import theme
 from gamesbook.blotto.field import Field
-from gamesbook.blotto.plots._axes import castle_axis, castle_label, grid, usual_most, whole_ticks
+from gamesbook.blotto.plots._axes import castle_axis, castle_label, grid, usual_most
 
 _MOST_BARS = 70
 _MOST_LINES = 3000
@@ -56,8 +56,8 @@ def castle_histograms(field: Field, table: pd.DataFrame) -> Figure:
         heading = name if field.castle_names else f"Castle {name}"
         ax.set_title(f"{heading}, worth {worth}", weight="normal", size=9 if columns < 4 else 7.5, pad=3)
         ax.tick_params(labelsize=8)
-        whole_ticks(ax.xaxis, 12 // columns)
-        whole_ticks(ax.yaxis, 3)
+        theme.whole_ticks(ax.xaxis, 12 // columns)
+        theme.whole_ticks(ax.yaxis, 3)
     clipped = " (the last bar includes any larger numbers)" if (field.plans > limits).any() else ""
     figure.suptitle("What the field sent to each castle, and how those entries fared")
     figure.supxlabel(f"Soldiers sent{clipped}")
@@ -98,7 +98,7 @@ def parallel_coordinates(field: Field, table: pd.DataFrame, ax: Axes | None = No
     top = max(usual_most(field), int(winner.max()))
     ax.set(ylabel="Soldiers", ylim=(-0.02 * top, 1.08 * top), title="Each line is one entry")
     castle_axis(ax, field)
-    whole_ticks(ax.yaxis)
+    theme.whole_ticks(ax.yaxis)
     ax.legend(loc="upper left", frameon=True)
     ax.figure.colorbar(colours, ax=ax, label="Percentile", aspect=30)
     return ax

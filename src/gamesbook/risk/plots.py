@@ -1,0 +1,230 @@
+"""Figures of Risk results. Each takes an optional `ax` and returns the axes."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from gamesbook import theme
+from gamesbook.risk.battles import Battle
+from gamesbook.risk.campaigns import Campaign
+from gamesbook.risk.chain import Chain
+from gamesbook.risk.defence import Defence
+from gamesbook.risk.summary import percent
+
+__all__ = [
+    "chain_diagram",
+    "defence_choices",
+    "independence",
+    "outcomes",
+    "roll_outcomes",
+    "stages",
+    "win_map",
+]
+
+_MOST_BARS = 80
+
+
+def roll_outcomes(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw a `roll_table` as one stacked bar for each pairing of dice."""
+    pairings = table.groupby(["attacker_dice", "defender_dice"], sort=False)
+    ax = theme.axes(ax, 1.2 + 0.42 * pairings.ngroups)
+    for y, (_, rows) in enumerate(pairings):
+        shares = rows["probability"].to_numpy()
+        colours = colormaps["RdBu"](np.linspace(0.78, 0.22, len(rows)))
+        bars = ax.barh(y, shares, left=shares.cumsum() - shares, color=colours, ec=theme.INK, lw=0.4)
+        labels = [
+            f"loses {lost}: {p:.0%}" if p > 0.14 else str(lost) if p > 0.02 else ""
+            for lost, p in enumerate(shares)
+        ]
+        ax.bar_label(bars, labels, label_type="center", size=8)
+    names = table[["attacker_dice", "defender_dice"]].drop_duplicates().to_numpy()
+    ax.set_yticks(range(len(names)), [f"{a} v {d}" for a, d in names])
+    ax.set(
+        xlabel="Probability", ylabel="Dice, attacker v defender", xlim=(0, 1), ylim=(len(names) - 0.5, -0.5)
+    )
+    ax.set_title("What the attacker loses in one roll")
+    theme.as_percent(ax.xaxis)
+    return ax
+
+
+def independence(joint: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw the result of `comparisons` beside what independent pairs would give."""
+    ax, exact = theme.axes(ax, 3.4), joint.to_numpy(float)
+    naive = np.outer(exact.sum(axis=1), exact.sum(axis=0))
+    for shift, chances, colour, name in (
+        (-0.2, naive, theme.GREY, "if independent"),
+        (0.2, exact, theme.BLUE, "exact"),
+    ):
+        heights = [chances[0, 0], chances[0, 1] + chances[1, 0], chances[1, 1]]
+        ax.bar_label(ax.bar(np.arange(3) + shift, heights, 0.38, color=colour, label=name), fmt="{:.1%}")
+    ax.set_xticks(range(3), ["attacker wins both", "one each", "defender wins both"])
+    title = (
+        f"One side wins both pairs {np.trace(exact):.0%} of the time ({np.trace(naive):.0%} if independent)"
+    )
+    ax.set(xlabel="The two highest pairs", ylabel="Probability", title=title)
+    ax.margins(y=0.15)
+    theme.as_percent(ax.yaxis)
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return ax
+
+
+def chain_diagram(chain: Chain, ax: Axes | None = None) -> Axes:
+    """Draw a small `markov_chain`, with each state at its numbers of defenders and attackers."""
+    if len(chain.states) > 60:
+        raise ValueError(
+            f"{len(chain.states):,} states are too many to draw. Take a battle such as 4 against 3."
+        )
+    ax, moves = theme.axes(ax, 5.4), chain.matrix.tocoo()
+    for source, target, chance in zip(moves.row, moves.col, moves.data, strict=True):
+        if source < chain.transient:
+            start, end = (np.array(chain.states[each][::-1], dtype=float) for each in (source, target))
+            # A long straight arrow would pass behind another state, so it bows.
+            bow = 0.22 * (np.abs(end - start).max() > 1)
+            style = {
+                "arrowstyle": "-|>",
+                "color": theme.GREY,
+                "shrinkA": 20,
+                "shrinkB": 20,
+                "lw": 0.5 + 3 * chance,
+            }
+            ax.annotate(
+                "", tuple(end), tuple(start), arrowprops={**style, "connectionstyle": f"arc3,rad={bow}"}
+            )
+            step = end - start
+            x, y = start + 0.42 * step + bow / 2 * np.array([step[1], -step[0]])
+            box = {"fc": "white", "ec": "none", "pad": 1}
+            ax.text(x, y, f"{chance:.2f}", ha="center", va="center", size=8, bbox=box, zorder=4)
+    for i, (a, d) in enumerate(chain.states):
+        colour = "white" if i < chain.transient else theme.SKY if d == 0 and a > 0 else theme.ORANGE
+        circle = {"boxstyle": "circle", "fc": colour, "ec": theme.INK, "lw": 2 if i == 0 else 0.8}
+        ax.text(d, a, f"{a} v {d}", ha="center", va="center", size=9, bbox=circle, zorder=5)
+    a, d = chain.states[0]
+    ax.set(
+        xlim=(-0.5, d + 0.5), ylim=(-0.5, a + 0.6), xticks=range(d + 1), yticks=range(a + 1), aspect="equal"
+    )
+    ax.set(xlabel="Defenders", ylabel="Attackers", title=f"Every way that {a} v {d} can go")
+    return ax
+
+
+def win_map(table: pd.DataFrame, mark: tuple[int, int] | None = None, ax: Axes | None = None) -> Axes:
+    """Draw a `win_table` with its break-even line, and a dot at `mark`, a pair (attackers, defenders)."""
+    ax, chances = theme.axes(ax, 5.4), table.to_numpy()[1:, 1:]
+    rows, columns = chances.shape
+    extent = (0.5, columns + 0.5, 0.5, rows + 0.5)
+    image = ax.imshow(chances, "RdBu", vmin=0, vmax=1, origin="lower", extent=extent, interpolation="nearest")
+    favoured = chances >= 0.5
+    fewest = np.where(favoured.any(axis=0), favoured.argmax(axis=0) + 0.5, np.nan)
+    ax.stairs(
+        fewest, np.arange(columns + 1) + 0.5, baseline=None, color=theme.INK, lw=1.6, label="break-even"
+    )
+    ax.axline((1, 1), slope=1, color=theme.INK, ls=":", lw=1, label="equal armies")
+    if mark and mark[0] <= rows and mark[1] <= columns:
+        ax.plot(
+            mark[1], mark[0], "o", color=theme.ORANGE, mec=theme.INK, ms=8, label=f"{mark[0]} v {mark[1]}"
+        )
+    ax.set(
+        xlabel="Defenders",
+        ylabel="Attackers",
+        xlim=extent[:2],
+        ylim=extent[2:],
+        title="Above the line, attack",
+    )
+    ax.legend(loc="lower right", frameon=True)
+    ax.figure.colorbar(image, ax=ax, label="Attacker's chance", format=PercentFormatter(1), aspect=30)
+    return ax
+
+
+def outcomes(result: Battle, trials: pd.DataFrame | None = None, ax: Axes | None = None) -> Axes:
+    """Draw what is left after a `battle`: defenders if it holds, attackers if it falls. `trials` adds a simulation."""
+    ax, chance = theme.axes(ax), result.outcomes["probability"].to_numpy(float)
+    left = _signed_survivors(result.outcomes)
+    shown = left[chance >= 1e-3 * chance.max()]
+    low, high = int(shown.min()), int(shown.max())
+    width = math.ceil((high - low + 1) / _MOST_BARS)
+    width += (
+        width > 1 and width % 2
+    )  # odd and even totals are not equally likely, so bars hold as many of each
+    edges = np.arange((low - 1) // width * width, high + width, width) + 0.5
+    centres, heights = edges[:-1] + width / 2, np.histogram(left, edges, weights=chance)[0]
+    win = float(result.win_probability)
+    for side, colour, name in (
+        (centres < 0.5, theme.ORANGE, "defenders left"),
+        (centres > 0.5, theme.BLUE, "attackers left"),
+    ):
+        if side.any():
+            ax.bar(centres[side], heights[side], 0.85 * width, color=colour, lw=0, label=name)
+    if trials is not None:
+        counts = np.histogram(_signed_survivors(trials), edges)[0]
+        seen = heights > 0
+        ax.plot(
+            centres[seen],
+            counts[seen] / len(trials),
+            "o",
+            color=theme.INK,
+            ms=3,
+            label=f"{len(trials):,} trials",
+        )
+    theme.whole_ticks(ax.xaxis)
+    ax.xaxis.set_major_formatter(lambda value, _: f"{abs(value):,.0f}")
+    grouped = f", in groups of {width:,}" * (width > 1)
+    ax.set(xlabel=f"Armies left on the side that holds the territory{grouped}", ylabel="Probability")
+    ax.set_title(f"{result.attackers:,} v {result.defenders:,}: the attacker's chance is {percent(win)}")
+    theme.as_percent(ax.yaxis)
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.18), ncols=3)
+    return ax
+
+
+def _signed_survivors(endings: pd.DataFrame) -> np.typing.NDArray[np.int64]:
+    return np.where(endings["defenders"] > 0, -endings["defenders"], endings["attackers"])
+
+
+def stages(result: Campaign, ax: Axes | None = None) -> Axes:
+    """Draw the chance of reaching and of taking each territory of a `campaign`."""
+    ax, table = theme.axes(ax, 3.4), result.stages
+    ax.bar(table.index, table["reach"], 0.7, color=theme.ORANGE, lw=0, label="stopped there")
+    bars = ax.bar(table.index, table["take"], 0.7, color=theme.BLUE, lw=0, label="taken")
+    if len(table) <= 15:
+        ax.set_xticks(table.index, [f"{n}\n({held:,})" for n, held in table["defenders"].items()])
+        labels = [f"{min(take, 0.999):.1%}" if take > 0.08 else "" for take in table["take"]]
+        ax.bar_label(bars, labels, label_type="center", color="white", size=9 if len(table) <= 8 else 7)
+    else:
+        theme.whole_ticks(ax.xaxis)
+    ax.set(xlabel="Territory" + " (defenders)" * (len(table) <= 15), ylabel="Probability", ylim=(0, 1.03))
+    ax.set(
+        title=f"The chance of going all the way is {percent(result.win_probability)}",
+        xlim=(0.3, len(table) + 0.7),
+    )
+    theme.as_percent(ax.yaxis)
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return ax
+
+
+def defence_choices(result: Defence, ax: Axes | None = None) -> Axes:
+    """Draw the attacker's chance after each opening roll, for each number of dice that the defender may answer with."""
+    if result.choices.empty:
+        raise ValueError("No dice are rolled in this battle, so there is no choice to draw.")
+    ax, answers = theme.axes(ax), result.choices.filter(like="with ")
+    # From the attacker's weakest roll to its strongest, as the defender's fullest answer finds them.
+    order = answers.round(12).sort_values(answers.columns[-1], kind="stable").index
+    for dice, column in enumerate(answers, start=1):
+        colour, marker = theme.PALETTE[(dice - 1) % 6], "osD^vP"[(dice - 1) % 6]
+        label = f"{dice} {'die' if dice == 1 else 'dice'}"
+        ax.plot(
+            answers[column].loc[order].to_numpy(),
+            marker,
+            color=colour,
+            ms=6 if len(order) < 40 else 3,
+            label=label,
+        )
+    ticks = range(0, len(order), math.ceil(len(order) / 28))
+    rolls = ["-".join(map(str, roll)) for roll in result.choices["roll"][order].iloc[list(ticks)]]
+    ax.set_xticks(ticks, rolls, size=8, rotation=90 * (max(map(len, rolls)) > 3))
+    ax.set(xlabel="The attacker's highest dice", ylabel="Attacker's chance in the battle")
+    ax.set_title("The defender should pick the lowest mark")
+    theme.as_percent(ax.yaxis)
+    ax.legend(title="Defender rolls", loc="best")
+    return ax

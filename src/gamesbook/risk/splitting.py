@@ -1,0 +1,83 @@
+"""The best way to spread a fixed number of defenders along a chain of territories."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from gamesbook._checks import whole_number
+from gamesbook._jobs import progress
+from gamesbook.risk import _kernels
+from gamesbook.risk._kernels import Floats
+from gamesbook.risk.campaigns import Armies, check_route
+from gamesbook.risk.dice import chances
+from gamesbook.risk.rules import CLASSIC, Rules, armies, as_rules
+
+MAX_SPLIT_ARMIES = 300
+MAX_SPLIT_TERRITORIES = 42  # the whole board
+
+# The defenders of the last few territories, and the chance of taking them all with each number of attackers.
+_Tail = tuple[tuple[int, ...], Floats]
+
+
+@dataclass(frozen=True)
+class Split:
+    """The `defenders` of each territory in order of attack, and the attacker's chance of taking them all."""
+
+    defenders: tuple[int, ...]
+    win_probability: float
+
+
+def best_split(
+    attackers: int,
+    defenders: int,
+    territories: int,
+    *,
+    garrison: Armies = 1,
+    rules: Rules | str = CLASSIC,
+    retreat_at: int = 0,
+) -> Split:
+    """Place the defenders, at least one in each territory, so that the whole chain is least likely to fall.
+
+    The search is exhaustive, but works from the back. It drops a way to hold the last territories as soon
+    as another, with as many armies, is no worse against every number of attackers. Splits whose chances
+    agree to eleven digits count as equal. The other arguments are those of `campaign`.
+
+    Examples
+    --------
+    >>> best_split(20, 12, 3).defenders
+    (2, 2, 8)
+    """
+    attackers, defenders = (
+        armies(attackers, "attackers", MAX_SPLIT_ARMIES),
+        armies(defenders, "defenders", MAX_SPLIT_ARMIES),
+    )
+    count = whole_number(territories, "The number of territories", 1, MAX_SPLIT_TERRITORIES)
+    if defenders < count:
+        raise ValueError(f"{defenders} defenders cannot hold {count} territories. Each needs at least one.")
+    garrisons = [stay for _, stay in check_route([1] * count, garrison)]
+    table, retreat_at = chances(as_rules(rules)), armies(retreat_at, "retreat_at")
+
+    tails: dict[int, list[_Tail]] = {0: [((), np.minimum(np.arange(attackers + 1.0), 1))]}  # by armies used
+    for in_front in progress(range(count - 1, -1, -1), "Territories"):
+        longer: dict[int, list[_Tail]] = defaultdict(list)
+        for used, options in tails.items():
+            spare = defenders - used - in_front
+            for split, onward in options:
+                odds = np.zeros((attackers + 1, spare + 1))
+                odds[:, 0] = onward[np.maximum(np.arange(attackers + 1) - garrisons[in_front], 0)]
+                _kernels.fill_table(odds, table, retreat_at)
+                for here in range(1 if in_front else spare, spare + 1):
+                    longer[used + here].append(((here, *split), odds[:, here].copy()))
+        tails = {used: _undominated(options) for used, options in longer.items()}
+    split, odds = min(tails[defenders], key=lambda tail: tail[1][attackers])
+    return Split(split, min(float(odds[attackers]), 1.0))
+
+
+def _undominated(options: list[_Tail]) -> list[_Tail]:
+    odds = np.array([each for _, each in options])
+    remaining, kept = np.argsort(odds.sum(axis=1), kind="stable"), []
+    while len(remaining):
+        kept.append(options[remaining[0]])
+        remaining = remaining[(odds[remaining] * (1 + 1e-13) < odds[remaining[0]]).any(axis=1)]
+    return kept
