@@ -6,6 +6,10 @@ parts:
       - file: book/blotto/field
       - file: book/blotto/climb
       - file: book/blotto/confidence
+  - caption: Risk
+    chapters:
+      - file: book/risk/roll
+      - file: book/risk/battles
   - caption: Reference
     chapters:
       - file: book/own-tournament

@@ -33,3 +33,41 @@ def test_a_failure_is_one_line(tmp_path, arguments, cause):
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert cause in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_risk_gives_the_odds_and_says_how_attackers_are_counted():
+    printed = gamesbook("risk", "20", "3", "4", "5", "--target", "90%").stdout
+    for part in (
+        "all 3 territories: 91.9%",
+        "9.3 on average",
+        "you have 21 on the territory",
+        "needed for 90%: 20",
+    ):
+        assert part in printed
+
+
+@pytest.mark.parametrize(
+    ("arguments", "chance"),
+    [
+        (["0", "3"], "0%"),
+        (["3", "0"], "100%"),
+        (["300", "3"], "over 99.9%"),
+        (["10", "10", "--defender-dice", "3"], "19.0%"),
+    ],
+)
+def test_risk_tells_certain_from_nearly_certain(arguments, chance):
+    assert f"take the territory: {chance}\n" in gamesbook("risk", *arguments).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["5", "-3"], "at least 0"),
+        (["2.5", "3"], "whole number"),
+        (["5", "3", "--rulez", "x"], "no option --rulez"),
+    ],
+)
+def test_risk_refuses_bad_armies_in_one_line(arguments, cause):
+    done = gamesbook("risk", *arguments)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert cause in done.stderr

@@ -14,7 +14,7 @@ from typer.core import TyperCommand
 _JOINT = "\0"  # between a parameter's name and value; no argument can contain it
 
 app = typer.Typer(
-    help="Rerun the chapters of gamesbook on your own data, or build the book.",
+    help="Rerun the chapters of gamesbook on your own data, build the book, or get Risk odds.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -93,6 +93,62 @@ def refresh(
 
     for path in running.refresh(target):
         typer.echo(f"Ran {path.parent.name}/{path.name}")
+
+
+@app.command(
+    context_settings={"ignore_unknown_options": True}
+)  # so that -3 is refused as an army, not an option
+def risk(
+    attackers: Annotated[str, typer.Argument(help="Your armies, less the one that must stay behind.")],
+    defenders: Annotated[
+        list[str], typer.Argument(help="The defenders of each territory, in order of attack.")
+    ],
+    rules: Annotated[
+        str, typer.Option(help="classic, capital (3 defending dice) or zombies (attacker wins ties).")
+    ] = "classic",
+    garrison: Annotated[
+        str, typer.Option(help="Armies left in each conquest but the last, as in 1 or 1,3.")
+    ] = "1",
+    retreat_at: Annotated[int, typer.Option(help="Stop when this many attackers or fewer are left.")] = 0,
+    target: Annotated[
+        str | None, typer.Option(help="Also find the attackers needed for a chance such as 80%.")
+    ] = None,
+    attacker_dice: Annotated[int | None, typer.Option(help="The most dice that the attacker rolls.")] = None,
+    defender_dice: Annotated[int | None, typer.Option(help="The most dice that the defender rolls.")] = None,
+    faces: Annotated[int | None, typer.Option(help="The faces of a die.")] = None,
+    ties: Annotated[str | None, typer.Option(help="Who wins ties: defender or attacker.")] = None,
+    attacker_bonus: Annotated[int | None, typer.Option(help="Added to the attacker's highest die.")] = None,
+    defender_bonus: Annotated[int | None, typer.Option(help="Added to the defender's highest die.")] = None,
+) -> None:
+    """Print the odds and the likely survivors of an attack in Risk.
+
+    For example, with 21 armies on a territory, to attack 3, then 4, then 5: gamesbook risk 20 3 4 5
+    """
+    from gamesbook.publishing.parameters import fraction, optional, whole, whole_list
+    from gamesbook.risk import house_rules
+    from gamesbook.risk.summary import odds_report
+
+    if unknown := next((word for word in (attackers, *defenders) if word.startswith("--")), None):
+        raise ValueError(f"There is no option {unknown}. See gamesbook risk --help.")
+    game = house_rules(
+        rules,
+        attacker_dice=attacker_dice,
+        defender_dice=defender_dice,
+        faces=faces,
+        ties=ties,
+        attacker_bonus=attacker_bonus,
+        defender_bonus=defender_bonus,
+    )
+    stays = whole_list(0)("garrison", garrison)
+    report = odds_report(
+        whole(0)("attackers", attackers),
+        [whole(0)("defenders", each) for each in defenders],
+        target=optional(fraction)("target", target),
+        garrison=stays[0] if len(stays) == 1 else stays,
+        rules=game,
+        retreat_at=retreat_at,
+    )
+    typer.echo(report)
 
 
 def main() -> None:

@@ -33,7 +33,7 @@ def assert_reads_cleanly(pages):
         assert not re.search(
             r"\b(nan|inf|None)\b|np\.\w+\(|\*\*|\b1 (entries|rows|wins|starts|climbs)\b", text_of(path)
         )
-        assert text_of(path).count("Matt Fay") == 1, "only the credit may mention the article"
+        assert text_of(path).count("Matt Fay") <= 1, "only the credit may mention the article"
         notebook = nbformat.read(path.with_suffix(".ipynb"), as_version=4)
         assert not [
             out for cell in notebook.cells for out in cell.get("outputs", []) if out.get("name") == "stderr"
@@ -58,6 +58,12 @@ def assert_reads_cleanly(pages):
         ("blotto", {"plan": "50,50"}, "2 numbers for 10 castles"),
         ("blotto", {"start": [11] * 10}, "110 soldiers"),
         ("blotto", {"field": "absent.csv"}, "no such file"),
+        ("risk", {"defenders": "3,4.5"}, "defenders must be a whole number"),
+        ("risk", {"defenders": "1,000"}, "thousands"),
+        ("risk", {"garrison": "1,2,3"}, "2 here"),
+        ("risk", {"target": "80"}, "0.8 or 80%"),
+        ("risk", {"retreat_at": "20"}, "never roll"),
+        ("risk/roll", {"faces": "100"}, "sorted ways"),
         ("blotto", {"field": "7"}, "Riddler round"),
         ("blotto", {"field": 2, "strict": "true"}, "row 556"),
     ],
@@ -130,6 +136,23 @@ def test_thirteen_castles(shared, tmp_path, monkeypatch):
     pages = running.run("blotto", {"field": "5", **QUICK}, tmp_path)
     assert_reads_cleanly(pages)
     assert "895 entries, each with a budget of 100 soldiers for 13 castles" in text_of(pages[0])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("parameters", "sentence"),
+    [
+        ({"attackers": "10", "defenders": "10", "rules": "capital"}, "Your chance of taking it is 19.0%"),
+        (
+            {"attackers": "2", "defenders": "1,1,1", "attacker_dice": "1", "faces": "8"},
+            "You cannot take them all",
+        ),
+    ],
+)
+def test_a_players_own_situation(tmp_path, parameters, sentence):
+    pages = running.run("risk", {**parameters, "trials": 500}, tmp_path)
+    assert_reads_cleanly(pages)
+    assert sentence in text_of(pages[1])
 
 
 @pytest.mark.slow

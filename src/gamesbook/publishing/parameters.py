@@ -4,6 +4,7 @@ papermill checks nothing: it ignores a misspelt name, and hands over a list as t
 a parameter's name and value, and returns the clean value or raises ValueError.
 """
 
+import math
 import os
 import re
 from collections.abc import Callable, Iterable
@@ -65,3 +66,27 @@ def numbers(name: str, value: Any) -> list[int | float]:
     if not listed or not all(re.fullmatch(pattern, item) for item in listed):
         raise ValueError(f"{name} must be a list of numbers, such as 1,2,3, not {value!r}.")
     return [int(exact) if exact.denominator == 1 else float(exact) for exact in map(Fraction, listed)]
+
+
+def whole_list(least: int, most: int | None = None) -> Converter:
+    """Accept one whole number or a list of them, within bounds, and return a list."""
+
+    def convert(name: str, value: Any) -> list[int]:
+        if isinstance(value, str) and re.search(r"\d,0\d", value):
+            raise ValueError(f"{name} is a list, so {value!r} is unclear. Write thousands without a comma.")
+        items = numbers(name, value if isinstance(value, Iterable) else [value])
+        return [whole_number(item, name, least, most) for item in items]
+
+    return convert
+
+
+def fraction(name: str, value: Any) -> float:
+    """Accept a probability strictly between 0 and 1, written as 0.8 or 80%."""
+    written = str(value).strip()
+    try:
+        number = float(Fraction(written[:-1]) / 100) if written.endswith("%") else float(written)
+    except ValueError:
+        number = math.nan
+    if not 0 < number < 1:
+        raise ValueError(f"{name} must be a chance between 0 and 1, such as 0.8 or 80%, not {value!r}.")
+    return number
