@@ -130,6 +130,8 @@ def risk(
 
     if unknown := next((word for word in (attackers, *defenders) if word.startswith("--")), None):
         raise ValueError(f"There is no option {unknown}. See gamesbook risk --help.")
+    if listed := next((word for word in defenders if re.search(r",(?!\d{3}\b)", word)), None):
+        raise ValueError(f"Separate territories with spaces, not commas: {listed.replace(',', ' ')}")
     game = house_rules(
         rules,
         attacker_dice=attacker_dice,

@@ -59,7 +59,7 @@ def assert_reads_cleanly(pages):
         ("blotto", {"start": [11] * 10}, "110 soldiers"),
         ("blotto", {"field": "absent.csv"}, "no such file"),
         ("risk", {"defenders": "3,4.5"}, "defenders must be a whole number"),
-        ("risk", {"defenders": "1,000"}, "thousands"),
+        ("risk", {"defenders": "2,500"}, "thousands"),
         ("risk", {"garrison": "1,2,3"}, "2 here"),
         ("risk", {"target": "80"}, "0.8 or 80%"),
         ("risk", {"retreat_at": "20"}, "never roll"),

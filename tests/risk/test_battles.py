@@ -176,6 +176,7 @@ def test_a_retreat_can_come_one_army_late():
         (lambda: risk.win_probability(10**9, 2), "limit is 2,000,000"),
         (lambda: risk.win_probability(501, 2, exact=True), "500 armies"),
         (lambda: risk.win_probability(3, 2, rules="capitol"), "classic, capital, zombies"),
+        (lambda: risk.win_probability(3, 2, "capital"), "rules by name"),
         (lambda: risk.battle(3, 2, retreat_at=-1), "retreat_at"),
         (lambda: risk.win_table(10**5, 10**5), "win_probability"),
         (lambda: risk.markov_chain(1000, 1000), "limit is 300,000"),

@@ -67,8 +67,24 @@ def test_best_split_matches_trying_every_split(attackers, territories, spare, ru
         (lambda: risk.best_defence(10**5, 10**5), "limit for choosing dice"),
         (lambda: risk.best_split(10, 2, 3), "cannot hold 3"),
         (lambda: risk.best_split(10**4, 20, 3), "limit is 300"),
+        (lambda: risk.best_split(300, 300, 42), "limit is 50,000,000"),
     ],
 )
 def test_limits(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_choices_stay_right_when_the_attackers_chance_rounds_to_one():
+    sure = risk.best_defence(200, 5)
+    assert sure.best == pytest.approx(1, abs=1e-12)
+    assert sure.choices.best[sure.choices.roll == (6, 6)].item() == 1
+    assert sure.choices.best[sure.choices.roll == (1, 1)].item() == 2
+
+
+def test_best_split_stays_right_when_the_attackers_chance_rounds_to_one():
+    def holds(split):
+        return 1 - sum(reference.campaign(95, split, [1], risk.CLASSIC, 0).values())
+
+    assert holds((3, 3)) < 1e-16
+    assert risk.best_split(95, 6, 2).defenders == max(((n, 6 - n) for n in range(1, 6)), key=holds)

@@ -71,7 +71,9 @@ def show(
     if name:
         save(table, name)
     shown, shares = _with_index(table).head(rows), set(percent)
-    cells = pd.DataFrame({column: _format_column(shown[column], column in shares) for column in shown})
+    cells = pd.DataFrame(
+        {str(column).replace("_", " "): _format_column(shown[column], column in shares) for column in shown}
+    )
     html = cells.to_html(index=False, border=0, classes="tex2jax_ignore mathjax_ignore")
     rest = f"<p><small>The first {rows:,} of {len(table):,} rows.</small></p>" if len(table) > rows else ""
     _display({"text/html": f'<div style="overflow-x: auto">{html}</div>{rest}'})
@@ -121,6 +123,8 @@ def _format(value: Any, percent: bool, decimals: int) -> str:
         return str(value)
     if pd.isna(value):
         return "n/a"
+    if percent and 0.9995 <= value < 1:
+        return ">99.9%"
     # Adding 0.0 turns a rounded -0.0 into 0.0.
     return f"{round(value, 3) + 0.0:.1%}" if percent else f"{round(value, 2) + 0.0:.{decimals}f}"
 

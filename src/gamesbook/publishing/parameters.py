@@ -72,8 +72,11 @@ def whole_list(least: int, most: int | None = None) -> Converter:
     """Accept one whole number or a list of them, within bounds, and return a list."""
 
     def convert(name: str, value: Any) -> list[int]:
-        if isinstance(value, str) and re.search(r"\d,0\d", value):
-            raise ValueError(f"{name} is a list, so {value!r} is unclear. Write thousands without a comma.")
+        if isinstance(value, str) and re.fullmatch(r"\d{1,3}(,\d{3})+", value.strip()):
+            raise ValueError(
+                f"{name} {value} could be one number or a list. Write thousands without a comma, "
+                f"or the list as [{value}]."
+            )
         items = numbers(name, value if isinstance(value, Iterable) else [value])
         return [whole_number(item, name, least, most) for item in items]
 

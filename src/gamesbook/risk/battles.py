@@ -84,6 +84,7 @@ def battle(
     (0.5676, 7.31)
     """
     a, d, rules, retreat_at = check_battle(attackers, defenders, rules, retreat_at)
+    _check_exact(exact)
     rounds: float | Fraction
     if exact or d == 0 or a <= retreat_at:
         endings, rounds = exact_endings(a, d, rules, retreat_at) if exact else ({(a, d): 1.0}, 0.0)
@@ -143,6 +144,7 @@ def win_probability(
     0.4632895615
     """
     a, d, rules, retreat_at = check_battle(attackers, defenders, rules, retreat_at)
+    _check_exact(exact)
     if not exact and d > 0 and a > retreat_at:
         quick = float(fight(certain(a), d, rules, retreat_at, _QUICK_DIGITS).wins.sum())
         if quick > _QUICK_FLOOR:
@@ -178,6 +180,13 @@ def check_battle(
     )
 
 
+def _check_exact(exact: object) -> None:
+    if not isinstance(exact, bool | np.bool_):
+        raise ValueError(
+            f"exact must be True or False, not {exact!r}. Pass rules by name, as rules='capital'."
+        )
+
+
 def empty_table(attackers: int, defenders: int) -> _kernels.Floats:
     """Return a table of chances in which only the battles against nobody are filled in."""
     if (cells := (attackers + 1) * (defenders + 1)) > MAX_TABLE_CELLS:
@@ -187,6 +196,14 @@ def empty_table(attackers: int, defenders: int) -> _kernels.Floats:
         )
     table = np.zeros((attackers + 1, defenders + 1))
     table[1:, 0] = 1
+    return table
+
+
+def shifted_table(attackers: int, defenders: int, retreat_at: int) -> _kernels.Floats:
+    """Return the start of a table of chances less 1. Filled in, it tells apart chances that round to 1."""
+    table = empty_table(attackers, defenders)
+    table[:, 0] -= 1
+    table[: retreat_at + 1, 1:] = -1
     return table
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gamesbook._checks import whole_number
 from gamesbook._jobs import progress
 from gamesbook.risk import _kernels
-from gamesbook.risk.battles import as_frame, check_battle, empty_table, win_probability
+from gamesbook.risk.battles import as_frame, check_battle, empty_table, shifted_table, win_probability
 from gamesbook.risk.dice import given_attack
 from gamesbook.risk.rules import CLASSIC, Rules
 
@@ -69,13 +69,18 @@ def best_defence(
         raise ValueError(
             f"Attackers times defenders is {a * d:,}, but the limit for choosing dice is {most:,}."
         )
-    best, thumb = empty_table(a, d), empty_table(a, d)
+    best, thumb, shifted = empty_table(a, d), empty_table(a, d), shifted_table(a, d, retreat_at)
     for row in progress(range(retreat_at + 1, a + 1), "Defence"):
         rolls, chances, outcomes = _answers(min(row, rules.attacker_dice), rules)
-        _kernels.fill_defence_row(best, row, chances, outcomes, np.zeros(len(rolls), np.int64))
+        for table in (best, shifted):
+            _kernels.fill_defence_row(table, row, chances, outcomes, np.zeros(len(rolls), np.int64))
         _kernels.fill_defence_row(thumb, row, chances, outcomes, _thumb(rolls, high, rules))
     all_dice = win_probability(a, d, rules=rules, retreat_at=retreat_at)
-    choices = _first_choices(best, rules, high) if d and a > retreat_at else pd.DataFrame()
+    choices = (
+        _first_choices(best if best[a, d] < 0.5 else shifted, best[a, d] >= 0.5, rules, high)
+        if d and a > retreat_at
+        else pd.DataFrame()
+    )
     return Defence(float(best[a, d]), float(thumb[a, d]), all_dice, choices, as_frame(best))
 
 
@@ -101,7 +106,7 @@ def _thumb(rolls: NDArray[np.int64], high: int, rules: Rules) -> NDArray[np.int6
     return np.where(is_high, 1, rules.defender_dice).astype(np.int64)
 
 
-def _first_choices(table: _kernels.Floats, rules: Rules, high: int) -> pd.DataFrame:
+def _first_choices(table: _kernels.Floats, is_shifted: bool, rules: Rules, high: int) -> pd.DataFrame:
     a, d = table.shape[0] - 1, table.shape[1] - 1
     rolls, chances, outcomes = _answers(min(a, rules.attacker_dice), rules)
     allowed = min(d, rules.defender_dice)
@@ -111,8 +116,9 @@ def _first_choices(table: _kernels.Floats, rules: Rules, high: int) -> pd.DataFr
         answers[f"with {dice}"] = outcomes[:, dice, lost] @ table[a - lost, d - lost[-1] + lost]
     values = np.array(list(answers.values()))
     # Where rounding is all that separates the answers, roll more dice.
-    best = allowed - (values <= values.min(axis=0) * (1 + 1e-13))[::-1].argmax(axis=0)
+    best = allowed - (values - values.min(axis=0) <= 1e-13 * np.abs(values))[::-1].argmax(axis=0)
     thumb = np.minimum(_thumb(rolls, high, rules), allowed)
+    answers = {name: chance + is_shifted for name, chance in answers.items()}
     shown = [tuple(roll) for roll in rolls.tolist()]
     return pd.DataFrame(
         {"roll": shown, "probability": chances, **answers, "best": best, "rule_of_thumb": thumb}

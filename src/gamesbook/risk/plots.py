@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
+from numpy.typing import NDArray
 
 from gamesbook import theme
+from gamesbook.risk._kernels import Floats
 from gamesbook.risk.battles import Battle
 from gamesbook.risk.campaigns import Campaign
 from gamesbook.risk.chain import Chain
@@ -22,6 +25,7 @@ __all__ = [
     "outcomes",
     "roll_outcomes",
     "stages",
+    "survivors",
     "win_map",
 ]
 
@@ -78,12 +82,12 @@ def chain_diagram(chain: Chain, ax: Axes | None = None) -> Axes:
         raise ValueError(
             f"{len(chain.states):,} states are too many to draw. Take a battle such as 4 against 3."
         )
-    ax, moves = theme.axes(ax, 5.4), chain.matrix.tocoo()
+    ax, moves = theme.axes(ax, 6.6), chain.matrix.tocoo()
     for source, target, chance in zip(moves.row, moves.col, moves.data, strict=True):
         if source < chain.transient:
             start, end = (np.array(chain.states[each][::-1], dtype=float) for each in (source, target))
             # A long straight arrow would pass behind another state, so it bows.
-            bow = 0.22 * (np.abs(end - start).max() > 1)
+            bow = 0.33 * (np.abs(end - start).max() > 1)
             style = {
                 "arrowstyle": "-|>",
                 "color": theme.GREY,
@@ -95,7 +99,7 @@ def chain_diagram(chain: Chain, ax: Axes | None = None) -> Axes:
                 "", tuple(end), tuple(start), arrowprops={**style, "connectionstyle": f"arc3,rad={bow}"}
             )
             step = end - start
-            x, y = start + 0.42 * step + bow / 2 * np.array([step[1], -step[0]])
+            x, y = start + (0.36 if bow else 0.45) * step + 0.46 * bow * np.array([step[1], -step[0]])
             box = {"fc": "white", "ec": "none", "pad": 1}
             ax.text(x, y, f"{chance:.2f}", ha="center", va="center", size=8, bbox=box, zorder=4)
     for i, (a, d) in enumerate(chain.states):
@@ -121,7 +125,7 @@ def win_map(table: pd.DataFrame, mark: tuple[int, int] | None = None, ax: Axes |
     ax.stairs(
         fewest, np.arange(columns + 1) + 0.5, baseline=None, color=theme.INK, lw=1.6, label="break-even"
     )
-    ax.axline((1, 1), slope=1, color=theme.INK, ls=":", lw=1, label="equal armies")
+    ax.axline((1, 1), slope=1, color=theme.GREY, ls="--", lw=1.2, label="equal armies")
     if mark and mark[0] <= rows and mark[1] <= columns:
         ax.plot(
             mark[1], mark[0], "o", color=theme.ORANGE, mec=theme.INK, ms=8, label=f"{mark[0]} v {mark[1]}"
@@ -131,9 +135,9 @@ def win_map(table: pd.DataFrame, mark: tuple[int, int] | None = None, ax: Axes |
         ylabel="Attackers",
         xlim=extent[:2],
         ylim=extent[2:],
-        title="Above the line, attack",
+        title="Above the solid line, the attacker is the favourite",
     )
-    ax.legend(loc="lower right", frameon=True)
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.11), ncols=3)
     ax.figure.colorbar(image, ax=ax, label="Attacker's chance", format=PercentFormatter(1), aspect=30)
     return ax
 
@@ -142,14 +146,7 @@ def outcomes(result: Battle, trials: pd.DataFrame | None = None, ax: Axes | None
     """Draw what is left after a `battle`: defenders if it holds, attackers if it falls. `trials` adds a simulation."""
     ax, chance = theme.axes(ax), result.outcomes["probability"].to_numpy(float)
     left = _signed_survivors(result.outcomes)
-    shown = left[chance >= 1e-3 * chance.max()]
-    low, high = int(shown.min()), int(shown.max())
-    width = math.ceil((high - low + 1) / _MOST_BARS)
-    width += (
-        width > 1 and width % 2
-    )  # odd and even totals are not equally likely, so bars hold as many of each
-    edges = np.arange((low - 1) // width * width, high + width, width) + 0.5
-    centres, heights = edges[:-1] + width / 2, np.histogram(left, edges, weights=chance)[0]
+    width, edges, centres, heights = _bars(left, chance)
     win = float(result.win_probability)
     for side, colour, name in (
         (centres < 0.5, theme.ORANGE, "defenders left"),
@@ -178,7 +175,33 @@ def outcomes(result: Battle, trials: pd.DataFrame | None = None, ax: Axes | None
     return ax
 
 
-def _signed_survivors(endings: pd.DataFrame) -> np.typing.NDArray[np.int64]:
+def survivors(result: Campaign, ax: Axes | None = None) -> Axes:
+    """Draw the attackers left at the end of a `campaign`, given that it succeeds."""
+    low, high = result.likely_survivors(0.8)
+    ax, chance = theme.axes(ax, 3.4), np.asarray(result.survivors / result.survivors.sum(), dtype=float)
+    width, _, centres, heights = _bars(result.survivors.index.to_numpy(), chance)
+    ax.bar(centres, heights, 0.85 * width, color=theme.BLUE, lw=0)
+    grouped = f", in groups of {width:,}" * (width > 1)
+    usual = f"{low:,}" if low == high else f"{low:,} to {high:,}"
+    ax.set(xlabel=f"Attackers left{grouped}", ylabel="Share of wins", title=f"Most wins leave {usual}")
+    theme.whole_ticks(ax.xaxis)
+    theme.as_percent(ax.yaxis)
+    return ax
+
+
+def _bars(left: NDArray[np.int64], chance: Floats) -> tuple[int, Floats, Floats, Floats]:
+    """Group the likely endings into bars. Return their width, edges, centres and heights."""
+    shown = left[chance >= 1e-3 * chance.max()]
+    low, high = int(shown.min()), int(shown.max())
+    width = math.ceil((high - low + 1) / _MOST_BARS)
+    width += (
+        width > 1 and width % 2
+    )  # odd and even totals are not equally likely, so a bar holds as many of each
+    edges = np.arange((low - 1) // width * width + 0.5, high + width, width, dtype=float)
+    return width, edges, edges[:-1] + width / 2, np.histogram(left, edges, weights=chance)[0]
+
+
+def _signed_survivors(endings: pd.DataFrame) -> NDArray[np.int64]:
     return np.where(endings["defenders"] > 0, -endings["defenders"], endings["attackers"])
 
 
@@ -189,8 +212,8 @@ def stages(result: Campaign, ax: Axes | None = None) -> Axes:
     bars = ax.bar(table.index, table["take"], 0.7, color=theme.BLUE, lw=0, label="taken")
     if len(table) <= 15:
         ax.set_xticks(table.index, [f"{n}\n({held:,})" for n, held in table["defenders"].items()])
-        labels = [f"{min(take, 0.999):.1%}" if take > 0.08 else "" for take in table["take"]]
-        ax.bar_label(bars, labels, label_type="center", color="white", size=9 if len(table) <= 8 else 7)
+        labels = [percent(take).replace("over ", ">") if take > 0.25 else "" for take in table["take"]]
+        ax.bar_label(bars, labels, label_type="center", color="white", size=9, rotation=90 * (len(table) > 8))
     else:
         theme.whole_ticks(ax.xaxis)
     ax.set(xlabel="Territory" + " (defenders)" * (len(table) <= 15), ylabel="Probability", ylim=(0, 1.03))
@@ -204,27 +227,37 @@ def stages(result: Campaign, ax: Axes | None = None) -> Axes:
 
 
 def defence_choices(result: Defence, ax: Axes | None = None) -> Axes:
-    """Draw the attacker's chance after each opening roll, for each number of dice that the defender may answer with."""
+    """Draw the defender's best number of dice against each opening roll, by the attacker's two highest dice.
+
+    Where a lower die changes the answer, the cell shows the range.
+    A star marks a cell in which the rule of thumb can err.
+    """
     if result.choices.empty:
         raise ValueError("No dice are rolled in this battle, so there is no choice to draw.")
-    ax, answers = theme.axes(ax), result.choices.filter(like="with ")
-    # From the attacker's weakest roll to its strongest, as the defender's fullest answer finds them.
-    order = answers.round(12).sort_values(answers.columns[-1], kind="stable").index
-    for dice, column in enumerate(answers, start=1):
-        colour, marker = theme.PALETTE[(dice - 1) % 6], "osD^vP"[(dice - 1) % 6]
-        label = f"{dice} {'die' if dice == 1 else 'dice'}"
-        ax.plot(
-            answers[column].loc[order].to_numpy(),
-            marker,
-            color=colour,
-            ms=6 if len(order) < 40 else 3,
-            label=label,
-        )
-    ticks = range(0, len(order), math.ceil(len(order) / 28))
-    rolls = ["-".join(map(str, roll)) for roll in result.choices["roll"][order].iloc[list(ticks)]]
-    ax.set_xticks(ticks, rolls, size=8, rotation=90 * (max(map(len, rolls)) > 3))
-    ax.set(xlabel="The attacker's highest dice", ylabel="Attacker's chance in the battle")
-    ax.set_title("The defender should pick the lowest mark")
-    theme.as_percent(ax.yaxis)
-    ax.legend(title="Defender rolls", loc="best")
+    ax, choices = theme.axes(ax, 4.6), result.choices
+    most = len(choices.filter(like="with ").columns)
+    cells = choices.assign(
+        highest=[roll[0] for roll in choices["roll"]],
+        second=[(*roll, 0)[1] for roll in choices["roll"]],
+        errs=choices["best"] != choices["rule_of_thumb"],
+    )
+    faces = int(cells["highest"].max())
+    for _, rolls in cells.groupby(["highest", "second"]):
+        x, y = rolls[["highest", "second"]].iloc[0]
+        fewest, greatest = rolls["best"].min(), rolls["best"].max()
+        colour = theme.SKY if fewest == most else theme.ORANGE if greatest < most else "#D9D9D9"
+        ax.add_patch(Rectangle((x - 0.47, y - 0.47), 0.94, 0.94, color=colour, lw=0))
+        if faces <= 20:
+            text = f"{fewest}" + f"-{greatest}" * int(greatest > fewest) + "*" * int(rolls["errs"].any())
+            ax.text(x, y, text, ha="center", va="center", size=min(12, 120 / faces))
+    lowest = int(cells["second"].min())
+    ax.set(xlim=(0.5, faces + 0.5), ylim=(lowest - 0.5, cells["second"].max() + 0.5), aspect="equal")
+    ax.set(
+        xlabel="Attacker's highest die",
+        ylabel="Second die" * (lowest > 0),
+        title="Dice for the defender to throw",
+    )
+    theme.whole_ticks(ax.xaxis, 12)
+    theme.whole_ticks(ax.yaxis, 12)
+    ax.yaxis.set_visible(lowest > 0)
     return ax

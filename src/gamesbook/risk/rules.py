@@ -66,7 +66,7 @@ class Rules:
     def __str__(self) -> str:
         bonuses = (("attacker", self.attacker_bonus), ("defender", self.defender_bonus))
         extras = "".join(f"; the {side} adds {bonus} to its highest die" for side, bonus in bonuses if bonus)
-        dice = f"up to {self.attacker_dice} against {self.defender_dice} dice with {self.faces} faces"
+        dice = f"dice with {self.faces} faces, at most {self.attacker_dice} against {self.defender_dice}"
         return f"{dice}; the {self.ties} wins ties{extras}"
 
 
@@ -81,7 +81,7 @@ def as_rules(rules: Rules | str) -> Rules:
     if isinstance(rules, Rules):
         return rules
     if not isinstance(rules, str) or rules not in PRESETS:
-        raise ValueError(f"rules must be one of {', '.join(PRESETS)}, or a risk.Rules, not {rules!r}.")
+        raise ValueError(f"rules must be one of {', '.join(PRESETS)}, not {rules!r}.")
     return PRESETS[rules]
 
 
@@ -91,7 +91,7 @@ def house_rules(preset: Rules | str = CLASSIC, **changes: Any) -> Rules:
     Examples
     --------
     >>> print(house_rules("capital", attacker_bonus=1))
-    up to 3 against 3 dice with 6 faces; the defender wins ties; the attacker adds 1 to its highest die
+    dice with 6 faces, at most 3 against 3; the defender wins ties; the attacker adds 1 to its highest die
     """
     return replace(as_rules(preset), **{name: value for name, value in changes.items() if value is not None})
 

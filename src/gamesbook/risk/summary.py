@@ -1,6 +1,6 @@
 """The odds in plain words, for use at the table."""
 
-from gamesbook.risk.campaigns import Armies, armies_needed, campaign, check_route
+from gamesbook.risk.campaigns import Armies, Campaign, armies_needed, campaign, check_route
 from gamesbook.risk.rules import CLASSIC, Rules, as_rules
 
 
@@ -18,7 +18,22 @@ def percent(chance: float) -> str:
         return f"{chance:.1%}"
     if chance >= 1e-9:
         return f"1 in {float(f'{1 / chance:.2g}'):,.0f}"
-    return f"{chance:.1e}" if chance >= 1e-300 else "under 1e-300"
+    return f"{chance:.1e}" if chance >= 1e-300 else "0% or under 1e-300"
+
+
+def kept(result: Campaign) -> str:
+    """Say how many attackers a successful campaign leaves.
+
+    Examples
+    --------
+    >>> kept(campaign(20, [3, 4, 5]))
+    '9.3 on average; 4 to 14 in at least 8 wins out of 10'
+    """
+    low, high = result.likely_survivors(0.8)
+    if len(result.survivors) == 1:
+        return f"exactly {low:,}"
+    usual = f"{low:,}" if low == high else f"{low:,} to {high:,}"
+    return f"{result.expected_survivors:,.1f} on average; {usual} in at least 8 wins out of 10"
 
 
 def odds_report(
@@ -57,11 +72,7 @@ def odds_report(
     goal = "take the territory" if len(route) == 1 else f"take all {len(route)} territories"
     lines += ["", f"Chance to {goal}: {chance(result.win_probability, len(garrisons), len(route))}"]
     if result.win_probability >= 1e-300:
-        low, high = result.likely_survivors(0.8)
-        usual = f"{low:,}" if low == high else f"{low:,} to {high:,}"
-        lines.append(
-            f"Survivors if you do: {result.expected_survivors:,.1f} on average, and {usual} at least 8 times in 10"
-        )
+        lines.append(f"Survivors if you do: {kept(result)}")
     if needed is not None:
         lines.append(f"Attackers needed for {100 * (target or 0):.10g}%: {needed:,}")
     if len(route) > 1:
