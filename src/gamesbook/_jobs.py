@@ -28,15 +28,13 @@ def run_jobs(
     """
     if len(batches) == 1:
         return [job(batches[0], *shared)]
-    if n_jobs is None:
-        n_jobs = _configured_workers()
-    parallel = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")
+    parallel = Parallel(n_jobs=workers(n_jobs), prefer="threads", return_as="generator")
     return list(
         progress(parallel(delayed(job)(batch, *shared) for batch in batches), description, len(batches))
     )
 
 
-def _configured_workers() -> int:
-    """Return the workers set by ``joblib.parallel_config``, or -1 for every core."""
-    _, workers = get_active_backend()
-    return -1 if workers is None else int(workers)
+def workers(n_jobs: int | None) -> int:
+    """Return `n_jobs`, or else the workers set by ``joblib.parallel_config``, or else -1 for every core."""
+    chosen = get_active_backend()[1] if n_jobs is None else n_jobs
+    return -1 if chosen is None else int(chosen)

@@ -95,6 +95,22 @@ def refresh(
         typer.echo(f"Ran {path.parent.name}/{path.name}")
 
 
+@app.command()
+def experiment(
+    name: Annotated[str, typer.Argument(help="blotto-proofs (15 minutes) or blotto-backtest (1 minute).")],
+    out: Annotated[Path, typer.Option("--out", help="The folder for the result.")] = Path("data"),
+) -> None:
+    """Regenerate a result that the book reads from data/."""
+    from gamesbook import stored
+    from gamesbook.blotto.experiments import EXPERIMENTS
+    from gamesbook.publishing.output import check_folder
+
+    if name not in EXPERIMENTS:
+        raise ValueError(f"There is no experiment {name!r}. Choose from {', '.join(EXPERIMENTS)}.")
+    folder = check_folder(out)
+    typer.echo(f"Wrote {stored.save(name, *EXPERIMENTS[name](), folder)}")
+
+
 @app.command(
     context_settings={"ignore_unknown_options": True}
 )  # so that -3 is refused as an army, not an option

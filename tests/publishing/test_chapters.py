@@ -51,9 +51,9 @@ def test_changing_the_scorer_makes_nbval_fail(tmp_path):
     shutil.copy(ROOT / "book/blotto/field.ipynb", tmp_path)
     kernels = tmp_path / "src/gamesbook/blotto/_kernels.py"
     source = kernels.read_text()
-    assert source.count("wins + (lead[o] > 0)") == 1
+    assert source.count("wins + weight[o] * (lead[o] > 0)") == 1
     kernels.write_text(
-        source.replace("wins + (lead[o] > 0)", "wins + (lead[o] > 1)")
+        source.replace("wins + weight[o] * (lead[o] > 0)", "wins + weight[o] * (lead[o] > 1)")
     )  # a one-point win is now a tie
 
     command = [

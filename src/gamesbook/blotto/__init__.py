@@ -7,6 +7,7 @@ from gamesbook.blotto.climbing import Climb, climb, local_optima, search
 from gamesbook.blotto.clustering import Families, families
 from gamesbook.blotto.field import MAX_ENTRIES, Field, FieldError, FieldWarning
 from gamesbook.blotto.habits import one_more_soldier, round_number_bias
+from gamesbook.blotto.proof.solver import BestResponse, best_response
 from gamesbook.blotto.reading.reader import read_field
 from gamesbook.blotto.rounds import riddler
 from gamesbook.blotto.rules import MAX_CASTLES, MAX_SOLDIERS, Rules
@@ -19,6 +20,7 @@ __all__ = [
     "MAX_ENTRIES",
     "MAX_SOLDIERS",
     "MAX_STARTS",
+    "BestResponse",
     "Climb",
     "Families",
     "Field",
@@ -27,6 +29,7 @@ __all__ = [
     "Record",
     "Rules",
     "all_plans",
+    "best_response",
     "climb",
     "cross_validate",
     "families",

@@ -13,15 +13,21 @@ from numba import njit
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rules import Integers
 
-_TILE = 2048  # opponents at a time: they stay in cache, and their count fits an int16
+_TILE = 2048  # opponents at a time: they stay in cache
 
 
-def pack(field: Field) -> tuple[Integers, Integers]:
-    """Return `troops` and `values` in the narrowest type that holds any lead or troop count."""
+def pack(field: Field) -> tuple[Integers, Integers, Integers]:
+    """Return `troops`, `values` and `weights`, in the narrowest types that hold any lead and a tile's weight."""
     values = field.rules.whole_values
     largest = max(sum(values) + max(values), field.rules.soldiers + 2)
     dtype = next(t for t in (np.int16, np.int32, np.int64) if largest <= np.iinfo(t).max)
-    return np.ascontiguousarray(field.plans.T, dtype=dtype), np.array(values, dtype=dtype)
+    weights = field.whole_weights
+    light = min(weights.sum(), weights.max() * _TILE) < 2**15
+    return (
+        np.ascontiguousarray(field.plans.T, dtype=dtype),
+        np.array(values, dtype=dtype),
+        weights.astype(np.int16 if light else np.int32),
+    )
 
 
 @njit(cache=True, nogil=True)
@@ -33,37 +39,38 @@ def _add_castle(lead: Integers, theirs: Integers, mine: int, value: int) -> None
 
 
 @njit(cache=True, nogil=True)
-def tally(plans: Integers, troops: Integers, values: Integers) -> Integers:
-    """Return the wins and losses of each plan, as [plan, 2]."""
+def tally(plans: Integers, troops: Integers, values: Integers, weights: Integers) -> Integers:
+    """Return the weight of the wins and of the losses of each plan, as [plan, 2]."""
     counts = np.zeros((len(plans), 2), np.int64)
-    buffer = np.empty(_TILE, troops.dtype)
+    buffer, narrow = np.empty(_TILE, troops.dtype), weights.dtype.type
     for first in range(0, troops.shape[1], _TILE):
         lead = buffer[: min(_TILE, troops.shape[1] - first)]
+        weight = weights[first : first + _TILE]
         for p in range(len(plans)):
             lead[:] = 0
             for castle in range(len(values)):
                 _add_castle(lead, troops[castle, first : first + _TILE], plans[p, castle], values[castle])
-            wins = losses = np.int16(0)
+            wins = losses = narrow(0)
             for o in range(len(lead)):
-                wins = np.int16(wins + (lead[o] > 0))
-                losses = np.int16(losses + (lead[o] < 0))
+                wins = narrow(wins + weight[o] * (lead[o] > 0))
+                losses = narrow(losses + weight[o] * (lead[o] < 0))
             counts[p, 0] += wins
             counts[p, 1] += losses
     return counts
 
 
 @njit(cache=True, nogil=True)
-def _net_wins(lead: Integers, theirs: Integers, lower: int, change: int) -> int:
+def _net_wins(lead: Integers, weights: Integers, theirs: Integers, lower: int, change: int) -> int:
     """Return wins minus losses if `change` is added against those who sent `lower` or one more."""
     narrow = lead.dtype.type
     low, high, step, zero = narrow(lower), narrow(lower + 1), narrow(change), narrow(0)
-    total = 0
-    for first in range(0, len(lead), 8 * _TILE):
-        leads, sent = lead[first : first + 8 * _TILE], theirs[first : first + 8 * _TILE]
-        net = np.int16(0)
+    total, count = 0, weights.dtype.type
+    for first in range(0, len(lead), _TILE):
+        leads, sent = lead[first : first + _TILE], theirs[first : first + _TILE]
+        net, weight = count(0), weights[first : first + _TILE]
         for o in range(len(leads)):
             new = narrow(leads[o] + (step if (sent[o] == low) | (sent[o] == high) else zero))
-            net = np.int16(net + (new > 0) - (new < 0))
+            net = count(net + weight[o] * (new > 0) - weight[o] * (new < 0))
         total += int(net)
     return total
 
@@ -79,7 +86,7 @@ def _shift(out: Integers, lead: Integers, theirs: Integers, lower: int, change: 
 
 @njit(cache=True, nogil=True)
 def ascend(
-    plan: Integers, troops: Integers, values: Integers, soldiers: int, log: Integers
+    plan: Integers, troops: Integers, values: Integers, weights: Integers, soldiers: int, log: Integers
 ) -> tuple[int, int]:
     """Climb in place for at most ``len(log)`` steps. Return the steps taken and the net wins reached.
 
@@ -96,12 +103,12 @@ def ascend(
     ceiling = np.empty(castles, np.int64)
     for castle in range(castles):
         _add_castle(lead, troops[castle], plan[castle], values[castle])
-    net = _net_wins(lead, troops[0], 0, 0)
+    net = _net_wins(lead, weights, troops[0], 0, 0)
     at_home = soldiers - plan.sum()
 
     for step in range(len(log)):
         for castle in range(castles):
-            ceiling[castle] = _net_wins(lead, troops[castle], plan[castle], values[castle])
+            ceiling[castle] = _net_wins(lead, weights, troops[castle], plan[castle], values[castle])
         best, source, target = net, -1, -1
         for _ in range(castles):
             to = int(ceiling.argmax())
@@ -114,7 +121,7 @@ def ascend(
             for away in range(castles):
                 if away == to or plan[away] == 0:
                     continue
-                moved = _net_wins(boosted, troops[away], plan[away] - 1, -values[away])
+                moved = _net_wins(boosted, weights, troops[away], plan[away] - 1, -values[away])
                 if moved > best or (moved == best and (away, to) < (source, target)):
                     best, source, target = moved, away, to
                 if moved == ceiling[to]:
@@ -138,7 +145,7 @@ def ascend(
 
 @njit(cache=True, nogil=True)
 def ascend_all(
-    starts: Integers, troops: Integers, values: Integers, soldiers: int
+    starts: Integers, troops: Integers, values: Integers, weights: Integers, soldiers: int
 ) -> tuple[Integers, Integers]:
     """Return the summit reached from each start, and its (steps, net wins)."""
     plans = starts.copy()
@@ -147,6 +154,6 @@ def ascend_all(
     for p in range(len(plans)):
         taken = len(log)
         while taken == len(log):
-            taken, results[p, 1] = ascend(plans[p], troops, values, soldiers, log)
+            taken, results[p, 1] = ascend(plans[p], troops, values, weights, soldiers, log)
             results[p, 0] += taken
     return plans, results

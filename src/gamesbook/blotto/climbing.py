@@ -53,15 +53,15 @@ def climb(start: ArrayLike, field: Field) -> Climb:
     ((12, 6, 5, 19, 25, 6, 4, 3, 13, 7), 26)
     """
     path = [(field.rules.check(start), score(start, field).margin)]
-    troops, values = _kernels.pack(field)
+    troops, values, weights = _kernels.pack(field)
     plan = np.array(path[0][0], dtype=troops.dtype)
     log = np.empty((_STEPS_PER_CALL, 3), np.int64)
     taken = len(log)
     while taken == len(log):
-        taken, _ = _kernels.ascend(plan, troops, values, field.rules.soldiers, log)
+        taken, _ = _kernels.ascend(plan, troops, values, weights, field.rules.soldiers, log)
         for source, target, net in log[:taken].tolist():
             moved = tuple(sent - (c == source) + (c == target) for c, sent in enumerate(path[-1][0]))
-            path.append((moved, net / len(field)))
+            path.append((moved, net / int(weights.sum())))
     summit = path[-1][0]
     table = pd.DataFrame(path, columns=["plan", "margin"]).rename_axis("step")
     return Climb(summit, len(path) - 1, score(summit, field), table)
@@ -104,17 +104,29 @@ def search(
     83.7%
     """
     rules = field.rules
-    troops, values = _kernels.pack(field)
+    troops, values, weights = _kernels.pack(field)
     origins = random_plans(rules, starts, seed, sampling=sampling).astype(troops.dtype)
     size = int(np.clip(_WORK_PER_JOB // (troops.size * rules.soldiers), 1, 1000))
     batches = [origins[first : first + size] for first in range(0, len(origins), size)]
     done = run_jobs(
-        _kernels.ascend_all, batches, troops, values, rules.soldiers, description="Climbing", n_jobs=n_jobs
+        _kernels.ascend_all,
+        batches,
+        troops,
+        values,
+        weights,
+        rules.soldiers,
+        description="Climbing",
+        n_jobs=n_jobs,
     )
     summits, results = (np.concatenate(part) for part in zip(*done, strict=True))
     steps, net = results.T
     return pd.DataFrame(
-        {"plan": as_tuples(summits), "margin": net / len(field), "steps": steps, "start": as_tuples(origins)}
+        {
+            "plan": as_tuples(summits),
+            "margin": net / int(weights.sum()),
+            "steps": steps,
+            "start": as_tuples(origins),
+        }
     )
 
 

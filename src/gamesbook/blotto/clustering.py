@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gamesbook._checks import whole_number
 from gamesbook.blotto.field import Field
-from gamesbook.blotto.scoring import as_tuples, margins
+from gamesbook.blotto.scoring import as_tuples, standings
 
 _MOST_FAMILIES = 8
 _SILHOUETTE_SAMPLE = 3000  # the silhouette takes time quadratic in the entries
@@ -42,7 +42,8 @@ def families(field: Field, count: int | None = None, seed: int = 0) -> Families:
 
     K-means runs on the square roots of the troop counts, so that 0 against 4 soldiers is as large a
     difference as 25 against 49. Unless `count` is given, the number of families from 2 to 8 with the best
-    silhouette is used. A field too small or too uniform to divide is one family.
+    silhouette is used. A field too small or too uniform to divide is one family. Weights count in
+    the margins, but not in the grouping.
 
     Examples
     --------
@@ -67,8 +68,7 @@ def families(field: Field, count: int | None = None, seed: int = 0) -> Families:
     )
     clusters = found[counts[int(silhouettes.fillna(-1).argmax())]]
 
-    # An entry ties with itself, so only the number of matches differs from an outsider's.
-    margin = pd.Series(margins(field.plans, field) * len(field) / max(len(field) - 1, 1))
+    margin = standings(field)["margin"].sort_index()
     order = margin.groupby(clusters, sort=False).mean().round(12).sort_values(ascending=False, kind="stable")
     labels = np.argsort(order.index.to_numpy())[clusters] + 1
     members = margin.groupby(labels)

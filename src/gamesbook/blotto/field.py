@@ -3,15 +3,17 @@
 import warnings
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from gamesbook.blotto.rules import Rules, is_list
+from gamesbook.blotto.rules import Rules, is_list, whole_proportions
 
 MAX_ENTRIES = 250_000
+_MOST_WEIGHT = 2**30  # sums of weights stay within an int32
 
 
 class FieldError(ValueError):
@@ -34,6 +36,9 @@ class Field:
         The game. An illegal row goes to `rejected`, with a `FieldWarning`.
     names
         One name a row.
+    weights
+        How many opponents each row stands for: any numbers, none negative. Records then add up weights
+        instead of counting matches.
     castle_names
         One label a castle, for tables and figures.
     strict
@@ -48,7 +53,7 @@ class Field:
     Attributes
     ----------
     plans : numpy.ndarray
-        The legal entries, read-only, with shape (entries, castles). `names` and `rows` match it.
+        The legal entries, read-only, with shape (entries, castles). `names`, `weights` and `rows` match it.
     rejected : pandas.DataFrame
         The ``row``, ``name``, ``reason`` and ``cells`` of each row that was set aside.
 
@@ -62,6 +67,7 @@ class Field:
     rules: Rules
     rejected: pd.DataFrame
     names: tuple[str, ...] | None
+    weights: NDArray[np.float64] | None
     castle_names: tuple[str, ...] | None
     rows: NDArray[np.int64]
     notes: tuple[str, ...]
@@ -72,6 +78,7 @@ class Field:
         rules: Rules,
         *,
         names: Iterable[str] | None = None,
+        weights: ArrayLike | None = None,
         castle_names: Iterable[str] | None = None,
         strict: bool = False,
         rows: Iterable[int] | None = None,
@@ -106,10 +113,26 @@ class Field:
             rejected=rejected,
             names=None if labels is None else tuple(labels[i] for i in legal),
             castle_names=_one_each(castle_names, rules.castles, "castle names", "castles"),
+            weights=None if weights is None else _checked_weights(weights, len(table), legal),
             rows=numbers[legal],
             notes=tuple(notes),
         )
         self.plans.flags.writeable = self.rows.flags.writeable = False
+
+    @cached_property
+    def whole_weights(self) -> NDArray[np.int64]:
+        """Whole numbers in the proportions of `weights`, with which all scores are computed exactly.
+
+        Weights whose exact proportions would total more than 2**30 are rounded to that share of their total.
+        """
+        if self.weights is None:
+            return np.ones(len(self), np.int64)
+        distinct, which = np.unique(self.weights, return_inverse=True)
+        if len(distinct) <= 1000:
+            exact = np.array(whole_proportions(distinct.tolist()), dtype=object)[which]
+            if exact.sum() <= _MOST_WEIGHT:
+                return exact.astype(np.int64)
+        return np.asarray(np.round(self.weights / self.weights.sum() * _MOST_WEIGHT), dtype=np.int64)
 
     def __len__(self) -> int:
         return len(self.plans)
@@ -128,6 +151,7 @@ class Field:
             self.plans[chosen],
             self.rules,
             names=names,
+            weights=None if self.weights is None else self.weights[chosen],
             castle_names=self.castle_names,
             rows=self.rows[chosen],
         )
@@ -165,6 +189,19 @@ def _find_faults(table: NDArray[Any] | list[list[Any]], rules: Rules) -> dict[in
 def _plainly_legal(row: Sequence[Any], rules: Rules) -> bool:
     whole = len(row) == rules.castles and set(map(type, row)) == {int}
     return whole and min(row) >= 0 and sum(row) <= rules.soldiers
+
+
+def _checked_weights(weights: ArrayLike, rows: int, legal: list[int]) -> NDArray[np.float64]:
+    given = np.asarray(weights)
+    if given.shape != (rows,) or given.dtype.kind not in "iuf":
+        raise FieldError(f"weights must be a list of {rows:,} numbers, one for each row.")
+    if (bad := given[~(np.isfinite(given) & (given >= 0))]).size:
+        raise FieldError(f"A weight must be a number, zero or more, not {bad[0]}.")
+    kept = given[legal].astype(float)
+    if not 0 < kept.sum() < np.inf:
+        raise FieldError("The weights of the legal entries must have a finite total above zero.")
+    kept.flags.writeable = False
+    return kept
 
 
 def _one_each(labels: Iterable[str] | None, count: int, what: str, of_what: str) -> tuple[str, ...] | None:

@@ -23,6 +23,8 @@ def placements(field: Field) -> pd.DataFrame:
 
     Those of 0, 1 and 2 are left out, because zero is a decision to stay away rather than a round number.
     """
+    if field.weights is not None:
+        raise ValueError("Habits are measured on real entries. Give a field without weights.")
     entry, castle = np.nonzero(field.plans >= 3)
     sent = field.plans[entry, castle]
     nearest = (sent + 2) // 5 * 5

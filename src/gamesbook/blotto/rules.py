@@ -66,9 +66,7 @@ class Rules:
     @cached_property
     def whole_values(self) -> tuple[int, ...]:
         """The smallest whole numbers in the proportions of `values`; they decide matches alike."""
-        exact = [_as_fraction(value) for value in self.values]
-        scale = Fraction(math.lcm(*(v.denominator for v in exact)), math.gcd(*(v.numerator for v in exact)))
-        return tuple(int(value * scale) for value in exact)
+        return whole_proportions(self.values)
 
     def check(self, plan: ArrayLike) -> Plan:
         """Return `plan` as a tuple of ints, or raise ValueError to say why it is illegal."""
@@ -93,6 +91,13 @@ class Rules:
         if (total := sum(map(int, plan))) > self.soldiers:
             return f"it sends {total:,} soldiers, more than the {self.soldiers:,} allowed"
         return None
+
+
+def whole_proportions(numbers: Iterable[float]) -> tuple[int, ...]:
+    """Return the smallest whole numbers in the same proportions. At least one must be above zero."""
+    exact = [_as_fraction(number) for number in numbers]
+    scale = Fraction(math.lcm(*(v.denominator for v in exact)), math.gcd(*(v.numerator for v in exact)))
+    return tuple(int(number * scale) for number in exact)
 
 
 def is_list(items: Any) -> bool:

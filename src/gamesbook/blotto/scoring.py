@@ -16,19 +16,19 @@ _COMPARISONS_PER_JOB = 500_000_000  # about a twentieth of a second
 
 @dataclass(frozen=True)
 class Record:
-    """The matches that a plan won, tied and lost."""
+    """The matches that a plan won, tied and lost. Against a weighted field, these are sums of weights."""
 
-    wins: int
-    ties: int
-    losses: int
+    wins: float
+    ties: float
+    losses: float
 
     @property
     def margin(self) -> float:
         """Wins minus losses, as a share of matches, from -1 to 1."""
-        return (self.wins - self.losses) / max(self.wins + self.ties + self.losses, 1)
+        return (self.wins - self.losses) / (self.wins + self.ties + self.losses or 1)
 
     def __repr__(self) -> str:
-        return f"Record(wins={self.wins}, ties={self.ties}, losses={self.losses}, margin={self.margin:.1%})"
+        return f"Record(wins={self.wins:.7g}, ties={self.ties:.7g}, losses={self.losses:.7g}, margin={self.margin:.1%})"
 
 
 def score(plan: ArrayLike, field: Field) -> Record:
@@ -41,7 +41,8 @@ def score(plan: ArrayLike, field: Field) -> Record:
     Record(wins=1060, ties=25, losses=302, margin=54.7%)
     """
     wins, losses = tally(np.array([field.rules.check(plan)]), field)[0].tolist()
-    return Record(wins, len(field) - wins - losses, losses)
+    ties, unit = int(field.whole_weights.sum()) - wins - losses, _weight_unit(field)
+    return Record(wins * unit, ties * unit, losses * unit)
 
 
 def standings(field: Field, *, n_jobs: int | None = None) -> pd.DataFrame:
@@ -70,17 +71,17 @@ def standings(field: Field, *, n_jobs: int | None = None) -> pd.DataFrame:
     (3, 5, 8, 10, 13, 1, 26, 30, 2, 2)
     """
     wins, losses = tally(field.plans, field, n_jobs).T
-    matches = len(field) - 1
-    margin = pd.Series((wins - losses) / max(matches, 1))
+    matches, unit = field.whole_weights.sum() - field.whole_weights, _weight_unit(field)
+    margin = pd.Series((wins - losses) / np.maximum(matches, 1))
     table = pd.DataFrame(
         {
             "place": margin.rank(method="min", ascending=False).astype(int),
             **({} if field.names is None else {"name": field.names}),
             "row": field.rows,
             "plan": as_tuples(field.plans),
-            "wins": wins,
-            "ties": matches - wins - losses,
-            "losses": losses,
+            "wins": wins * unit,
+            "ties": (matches - wins - losses) * unit,
+            "losses": losses * unit,
             "margin": margin,
             "percentile": 100 * margin.rank(method="max", pct=True),
         }
@@ -94,19 +95,28 @@ def place(margin: float, table: pd.DataFrame) -> int:
 
 
 def tally(plans: Integers, field: Field, n_jobs: int | None = None) -> Integers:
-    """Return the wins and losses of many plans, as [plan, 2], without checking that they are legal."""
-    troops, values = _kernels.pack(field)
+    """Return the wins and losses of many plans in whole weights, as [plan, 2], without checking them."""
+    troops, values, weights = _kernels.pack(field)
     plans = np.array(plans, dtype=troops.dtype, order="C")
     size = max(_COMPARISONS_PER_JOB // troops.size, 16)
     batches = [plans[first : first + size] for first in range(0, max(len(plans), 1), size)]
-    counts = run_jobs(_kernels.tally, batches, troops, values, description="Scoring", n_jobs=n_jobs)
+    counts = run_jobs(_kernels.tally, batches, troops, values, weights, description="Scoring", n_jobs=n_jobs)
     return np.concatenate(counts)
 
 
 def margins(plans: Integers, field: Field) -> NDArray[np.float64]:
     """Return the margin of each of many plans as an outsider, without checking that they are legal."""
+    return np.asarray(nets(plans, field) / field.whole_weights.sum())
+
+
+def nets(plans: Integers, field: Field) -> Integers:
+    """Return the wins less the losses of each of many plans, in whole weights."""
     wins, losses = tally(plans, field).T
-    return np.asarray((wins - losses) / len(field))
+    return np.asarray(wins - losses)
+
+
+def _weight_unit(field: Field) -> float:
+    return 1 if field.weights is None else float(field.weights.sum() / field.whole_weights.sum())
 
 
 def as_tuples(plans: Integers) -> list[tuple[int, ...]]:

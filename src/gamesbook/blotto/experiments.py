@@ -1,0 +1,45 @@
+"""The long experiments on the Riddler rounds. ``gamesbook experiment`` stores their results in data/."""
+
+import time
+import warnings
+from typing import Any
+
+import pandas as pd
+
+from gamesbook.blotto.field import Field, FieldWarning
+from gamesbook.blotto.proof.restarts import judge_restarts
+from gamesbook.blotto.proof.solver import best_response
+from gamesbook.blotto.rounds import riddler
+from gamesbook.blotto.scoring import standings
+
+
+def proofs() -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Prove each round for up to ten minutes, and judge restarts against the result."""
+    time_limit, starts, seed, rows = 600, 100_000, 0, []
+    for number, field in enumerate(_rounds(5), start=1):
+        began = time.monotonic()
+        result = best_response(field, time_limit)
+        rows.append(
+            {
+                "round": number,
+                "entries": len(field),
+                "castles": field.rules.castles,
+                "winner": float(standings(field)["margin"].iloc[0]),
+                "plans": result.plans,
+                "margin": result.record.margin,
+                "bound": result.bound,
+                "proved": result.proved,
+                "boxes": result.boxes,
+                "seconds": round(time.monotonic() - began),
+                **judge_restarts(field, result.record.margin, starts, seed),
+            }
+        )
+    return pd.DataFrame(rows), {"time_limit": time_limit, "starts": starts, "seed": seed}
+
+
+def _rounds(last: int) -> list[Field]:
+    with warnings.catch_warnings(action="ignore", category=FieldWarning):  # round 2's row in tenths
+        return [riddler(number) for number in range(1, last + 1)]
+
+
+EXPERIMENTS = {"blotto-proofs": proofs}

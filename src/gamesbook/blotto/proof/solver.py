@@ -1,0 +1,178 @@
+"""`best_response`: climb for a good plan, then rule out every better one."""
+
+import contextlib
+import dataclasses
+import math
+import time
+from numbers import Real
+
+import numpy as np
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+from gamesbook._checks import whole_number
+from gamesbook._jobs import workers
+from gamesbook.blotto.climbing import search
+from gamesbook.blotto.field import Field
+from gamesbook.blotto.proof import branching, plateau
+from gamesbook.blotto.rules import Plan
+from gamesbook.blotto.scoring import Record, as_tuples, nets, score
+from gamesbook.blotto.space import proportional_plan
+
+MAX_PLANS = 1_000_000
+_JOBS = 64  # to a wave, whatever the number of workers, so that they all reach the same result
+_WORK_PER_JOB = 30_000_000  # in boxes x opponents; about a hundredth of a second
+_GROWTH = 6  # how much harder each claim should be to prove than the last
+
+
+@dataclasses.dataclass(frozen=True)
+class BestResponse:
+    """The best plans found against a field, and what is proved about them.
+
+    Attributes
+    ----------
+    plans
+        Plans that tie for the best margin found. They send every soldier, and the one whose narrowest
+        wins are widest comes first.
+    record
+        The record of the first.
+    proved
+        Whether no plan at all has a higher margin.
+    bound
+        A margin that no plan exceeds. It equals the record's if `proved`.
+    complete
+        Whether `plans` is proved to hold every optimal plan that sends all the soldiers.
+    more
+        Whether further plans with this margin were found, beyond ``max_plans``.
+    boxes
+        The number of boxes of plans examined.
+    """
+
+    plans: tuple[Plan, ...] = dataclasses.field(repr=False)
+    record: Record
+    proved: bool
+    bound: float
+    complete: bool
+    more: bool
+    boxes: int
+
+
+def best_response(
+    field: Field, time_limit: float | None = None, max_plans: int = 10_000, *, n_jobs: int | None = None
+) -> BestResponse:
+    """Find the plans with the highest margin against `field`, and prove it by branch and bound.
+
+    It proves a series of ever lower ceilings, so that it has a useful `bound` whenever it is stopped.
+    The time grows steeply with the castles. Beyond about 13, expect a proof only if some plan wins every match.
+
+    Parameters
+    ----------
+    field
+        The opponents, with their weights if they have any.
+    time_limit
+        Seconds after which to return the best so far. Ctrl-C does the same.
+    max_plans
+        The most plans to return.
+    n_jobs
+        Workers; by default every core, or what ``joblib.parallel_config`` says.
+
+    Examples
+    --------
+    >>> from gamesbook import blotto
+    >>> result = blotto.best_response(blotto.riddler(1))
+    >>> result.proved, result.record, len(result.plans)
+    (True, Record(wins=1272, ties=4, losses=111, margin=83.7%), 2)
+    """
+    if time_limit is not None and (not isinstance(time_limit, Real) or not float(time_limit) >= 0):
+        raise ValueError(f"time_limit must be a number of seconds, zero or more, not {time_limit!r}.")
+    deadline = math.inf if time_limit is None else time.monotonic() + time_limit
+    max_plans = whole_number(max_plans, "max_plans", 1, MAX_PLANS)
+    proof = _Proof(field, max_plans, deadline)
+    with contextlib.suppress(KeyboardInterrupt, TimeoutError):
+        proof.climb(n_jobs)
+        proof.descend(n_jobs)
+
+    net, plans = proof.best[0], list(proof.best[1])
+    proved, more = proof.ceiling <= net, len(plans) > max_plans
+    plans = plateau.safest_first(plans[: max_plans + 1], field, more and proved, deadline)[:max_plans]
+    record = score(plans[0], field)
+    bound = record.margin if proved else proof.ceiling / proof.total
+    return BestResponse(
+        tuple(plans), record, proved, bound, proof.ceiling < net and not more, more, proof.boxes
+    )
+
+
+class _Proof:
+    """The state of a search. It is true after every statement, so the search may be cut off anywhere.
+
+    `best` is the highest net found, with the plans that reach it. No plan outside those scores above `ceiling`.
+    """
+
+    def __init__(self, field: Field, max_plans: int, deadline: float) -> None:
+        self.field, self.max_plans, self.deadline = field, max_plans, deadline
+        self.total = self.ceiling = int(field.whole_weights.sum())
+        self.boxes = 0
+        plan = proportional_plan(field.rules)
+        self.best: tuple[int, dict[Plan, None]] = (int(nets(np.array([plan]), field)[0]), {plan: None})
+
+    @property
+    def goal(self) -> int:
+        """The lowest net still of interest. Once there are plans to spare, ties no longer are."""
+        return self.best[0] + (len(self.best[1]) > self.max_plans)
+
+    def offer(self, plans: list[Plan], net: int) -> None:
+        """Take in plans that all score `net`, and any neighbours that do as well."""
+        known = self.best[1] if net == self.best[0] else {}
+        if net >= self.goal and (fresh := [plan for plan in plans if plan not in known]):
+            self.best = (net, known | dict.fromkeys(fresh))
+            near, reached = plateau.spread(fresh, net, self.field, self.max_plans + 1, self.deadline)
+            self.best = (reached, (self.best[1] if reached == net else {}) | dict.fromkeys(near))
+
+    def climb(self, n_jobs: int | None) -> None:
+        """Start from the best of some hill climbs, made in growing batches so that the deadline is kept."""
+        for seed, starts in enumerate((2, 2, 16, 16, 128, 128, 512, 512)):
+            self._check_the_time()
+            climbs = search(
+                self.field, starts, seed, sampling="latin" if seed % 2 else "by_value", n_jobs=n_jobs
+            )
+            top = climbs["margin"].max()
+            self.offer(climbs["plan"][climbs["margin"] == top].tolist(), round(top * self.total))
+
+    def descend(self, n_jobs: int | None) -> None:
+        """Prove lower and lower ceilings. Each claim is chosen to cost several times the last, so little is wasted."""
+        problem = branching.prepare(self.field)
+        step, cost = (self.ceiling - self.goal) / 16, 0
+        bar = tqdm(desc="Proving", unit=" boxes", unit_scale=True, delay=2, mininterval=0.5, leave=False)
+        with bar, Parallel(n_jobs=workers(n_jobs), prefer="threads") as parallel:
+            while self.ceiling >= self.goal:
+                before, previous = self.boxes, self.ceiling
+                need = self.goal if previous - 1.3 * step <= self.goal else previous - int(step)
+                self._search(problem, need, parallel, bar)
+                self.ceiling = min(previous, max(need, self.goal) - 1)
+                growth = (self.boxes - before) / cost if cost else _GROWTH
+                cost = self.boxes - before
+                step = (previous - self.ceiling) * min(math.log(_GROWTH) / math.log(max(growth, 1.01)), 2)
+
+    def _search(self, problem: branching.Problem, need: int, parallel: Parallel, bar: tqdm) -> None:
+        """Offer every plan with a net of `need` or more, unless a better one turns up first."""
+        castles, opponents = problem.troops.shape
+        boxes = np.array([[[0] * castles, [problem.soldiers] * castles]], dtype=np.int64)
+        most_effort = max(_WORK_PER_JOB // (opponents + 100 * castles), 20)
+        while len(boxes) and self.goal <= self.ceiling:
+            self._check_the_time()
+            need = max(need, self.goal)
+            # Until there is a box for every job, short jobs spread the work sooner.
+            effort = most_effort if len(boxes) >= _JOBS else most_effort // 16 + 1
+            hands = [boxes[first::_JOBS].copy() for first in range(min(len(boxes), _JOBS))]
+            results = parallel(delayed(branching.explore)(hand, problem, need, effort) for hand in hands)
+            boxes = np.concatenate([left for left, _, _, _ in results])
+            for _, plans, net, examined in sorted(results, key=lambda result: -result[2]):
+                self.offer(as_tuples(plans), net)
+                self.boxes += examined
+            best, bound = self.best[0] / self.total, self.ceiling / self.total
+            bar.set_postfix_str(f"best {best:.1%}, at most {bound:.1%}", refresh=False)
+            bar.update(sum(examined for *_, examined in results))
+
+    def _check_the_time(self) -> None:
+        if time.monotonic() >= self.deadline:
+            raise TimeoutError

@@ -1,0 +1,36 @@
+"""Results of experiments too long for a chapter, kept in data/ as JSON (docs/formats.md)."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from gamesbook._resources import DATA
+
+FORMAT = 1
+
+
+def save(name: str, table: pd.DataFrame, settings: dict[str, Any], folder: Path) -> Path:
+    """Write `table` with the settings and the command that made it, and return the file."""
+    content = {
+        "format": FORMAT,
+        "command": f"gamesbook experiment {name}",
+        "settings": settings,
+        "rows": table.to_dict("records"),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    unfinished = folder / f"{name}.json.part"
+    unfinished.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
+    return unfinished.replace(folder / f"{name}.json")
+
+
+def load(name: str, folder: Path = DATA) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Return a stored table and its settings."""
+    path = folder / f"{name}.json"
+    content = json.loads(path.read_text(encoding="utf-8"))
+    if content.get("format") != FORMAT:
+        raise ValueError(
+            f"{path} has format {content.get('format')}, but this release reads {FORMAT}. Upgrade gamesbook."
+        )
+    return pd.DataFrame(content["rows"]), content["settings"]
