@@ -3,6 +3,8 @@
 The figures are in `gamesbook.blotto.plots`.
 """
 
+from gamesbook.blotto import forecasts
+from gamesbook.blotto.backtesting import backtest, placings
 from gamesbook.blotto.climbing import Climb, climb, local_optima, search
 from gamesbook.blotto.clustering import Families, families
 from gamesbook.blotto.field import MAX_ENTRIES, Field, FieldError, FieldWarning
@@ -29,14 +31,17 @@ __all__ = [
     "Record",
     "Rules",
     "all_plans",
+    "backtest",
     "best_response",
     "climb",
     "cross_validate",
     "families",
+    "forecasts",
     "local_optima",
     "neighbours",
     "one_more_soldier",
     "place",
+    "placings",
     "proportional_plan",
     "random_plans",
     "read_field",

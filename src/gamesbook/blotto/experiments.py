@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from gamesbook.blotto.backtesting import backtest
 from gamesbook.blotto.field import Field, FieldWarning
 from gamesbook.blotto.proof.restarts import judge_restarts
 from gamesbook.blotto.proof.solver import best_response
@@ -37,9 +38,19 @@ def proofs() -> tuple[pd.DataFrame, dict[str, Any]]:
     return pd.DataFrame(rows), {"time_limit": time_limit, "starts": starts, "seed": seed}
 
 
+def backtests() -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Enter each standard forecaster's best reply in rounds 2 to 4. Round 5 has other castles."""
+    starts, resamples, seed = 3600, 2000, 0
+    return backtest(_rounds(4), None, starts, resamples, seed), {
+        "starts": starts,
+        "resamples": resamples,
+        "seed": seed,
+    }
+
+
 def _rounds(last: int) -> list[Field]:
     with warnings.catch_warnings(action="ignore", category=FieldWarning):  # round 2's row in tenths
         return [riddler(number) for number in range(1, last + 1)]
 
 
-EXPERIMENTS = {"blotto-proofs": proofs}
+EXPERIMENTS = {"blotto-proofs": proofs, "blotto-backtest": backtests}
