@@ -6,6 +6,8 @@ parts:
       - file: book/blotto/field
       - file: book/blotto/climb
       - file: book/blotto/confidence
+      - file: book/blotto/proof
+      - file: book/blotto/forecast
   - caption: Risk
     chapters:
       - file: book/risk/roll

@@ -13,8 +13,8 @@ def test_planted_families_are_found_and_ranked():
     found = blotto.families(field)
     assert adjusted_rand_score(truth, found.labels) == 1
     margin = blotto.standings(field).margin.sort_index()
-    assert found.table.margin.tolist() == pytest.approx(margin.groupby(found.labels).mean().tolist())
-    assert found.table.margin.is_monotonic_decreasing
+    assert found.table.score.tolist() == pytest.approx(margin.groupby(found.labels).mean().tolist())
+    assert found.table.score.is_monotonic_decreasing
     for family, typical in found.table.typical.items():
         assert list(typical) in field.plans[found.labels == family].tolist()
 

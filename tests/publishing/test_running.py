@@ -16,7 +16,7 @@ from gamesbook._resources import ROOT
 from gamesbook.publishing import running
 from gamesbook.publishing.chapters import Chapter, select
 
-QUICK = {"starts": 200, "resamples": 100, "fold_starts": 10}
+QUICK = {"time_limit": 3, "starts": 200, "resamples": 100, "fold_starts": 10}
 NAMES = ["<script>alert(1)</script>", "=HYPERLINK(1)", "$x^2$", "*Ann*", "[a](http://b)", "王伟", "{eval}`1`"]
 
 
@@ -64,6 +64,9 @@ def assert_reads_cleanly(pages):
         ("risk", {"target": "80"}, "0.8 or 80%"),
         ("risk", {"retreat_at": "20"}, "never roll"),
         ("risk/roll", {"faces": "100"}, "sorted ways"),
+        ("blotto", {"scoring": "relay"}, "runs, race, or a Python file"),
+        ("blotto", {"step": "0.3"}, "divide one soldier"),
+        ("blotto", {"rounds": "1,absent.csv"}, "no such file"),
         ("blotto", {"field": "7"}, "Riddler round"),
         ("blotto", {"field": 2, "strict": "true"}, "row 556"),
     ],
@@ -100,6 +103,8 @@ def test_an_office_tournament(tmp_path, monkeypatch, round_1):
         "blotto-field.html",
         "blotto-climb.html",
         "blotto-confidence.html",
+        "blotto-proof.html",
+        "blotto-forecast.html",
     ]
     assert_reads_cleanly(pages)
     for path in pages:
@@ -128,6 +133,23 @@ def test_other_games(tmp_path, values, soldiers, entries):
     pages = running.run("blotto", {"field": tmp_path / "f.csv", "values": values, **QUICK}, tmp_path)
     assert_reads_cleanly(pages)
     assert f"{soldiers} soldiers for {len(values)} castles" in text_of(pages[0])
+
+
+@pytest.mark.slow
+def test_other_rules_a_scoring_file_and_several_rounds(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rules = blotto.Rules([1, 2, 3, 4], 10, step=0.1)
+    for seed in (1, 2, 3):
+        np.savetxt(f"{seed}.csv", blotto.random_plans(rules, 30, seed), "%.1f", ",")
+    (tmp_path / "mine.py").write_text("from gamesbook.blotto import Race\n\nfirst_to_4 = Race(4)\n")
+    parameters = {"field": "1.csv", "rounds": "1.csv,2.csv,3.csv", "step": "0.1", "ranking": "points"}
+    pages = running.run("blotto", {**parameters, "scoring": "mine.py:first_to_4", **QUICK}, "report")
+    assert_reads_cleanly(pages)
+    assert all(
+        "ranked by average points" in text_of(path) and "{measure}" not in text_of(path) for path in pages
+    )
+    assert "This is unproved" in text_of(pages[3])
+    assert "Round 3 had 30 entries" in text_of(pages[4])
 
 
 @pytest.mark.slow
@@ -212,7 +234,7 @@ def test_the_users_own_python3_kernel_is_not_used(tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_two_runs_are_the_same_to_the_byte(tmp_path):
     for name in ("a", "b"):
-        running.run("blotto/confidence", QUICK, tmp_path / name)
+        running.run("blotto/confidence", {"starts": 200}, tmp_path / name)
     first, second = ({p.name: p.read_bytes() for p in (tmp_path / name).rglob("*.*")} for name in ("a", "b"))
     assert len(first) > 2
     assert first == second

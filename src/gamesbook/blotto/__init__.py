@@ -16,6 +16,7 @@ from gamesbook.blotto.rules import MAX_CASTLES, MAX_SOLDIERS, Rules
 from gamesbook.blotto.scoring import Record, place, score, standings
 from gamesbook.blotto.space import MAX_STARTS, all_plans, neighbours, proportional_plan, random_plans
 from gamesbook.blotto.validation import cross_validate, split, validation_summary
+from gamesbook.blotto.variants import Race, RunBonus
 
 __all__ = [
     "MAX_CASTLES",
@@ -28,8 +29,10 @@ __all__ = [
     "Field",
     "FieldError",
     "FieldWarning",
+    "Race",
     "Record",
     "Rules",
+    "RunBonus",
     "all_plans",
     "backtest",
     "best_response",

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from gamesbook._checks import whole_number
 from gamesbook._jobs import progress
+from gamesbook.blotto import matches
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.forecasts import Forecaster, best_reply, check_rounds, standard_forecasters
 from gamesbook.blotto.rules import Integers, Plan
-from gamesbook.blotto.scoring import margins, place, score, standings
+from gamesbook.blotto.scoring import place, score, scores, standings
 
 MAX_BACKTEST_ENTRIES = 10_000  # a bootstrap of places replays the round robin
 
@@ -41,7 +42,7 @@ def backtest(
     Returns
     -------
     pandas.DataFrame
-        For each ``round``, from 2, and ``method``: the ``plan``, the margin ``expected`` against the forecast,
+        For each ``round``, from 2, and ``method``: the ``plan``, the score ``expected`` against the forecast,
         and what `placings` says of it.
     """
     check_rounds(rounds)
@@ -53,7 +54,7 @@ def backtest(
     for known in progress(range(1, len(rounds)), "Rounds"):
         forecasts = [forecaster(rounds[:known], seed) for forecaster in methods.values()]
         plans = [best_reply(forecast, starts, seed) for forecast in forecasts]
-        expected = [score(plan, forecast).margin for plan, forecast in zip(plans, forecasts, strict=True)]
+        expected = [score(plan, forecast).score for plan, forecast in zip(plans, forecasts, strict=True)]
         made = pd.DataFrame(
             {"round": known + 1, "method": list(methods), "plan": plans, "expected": expected}
         )
@@ -67,46 +68,42 @@ def placings(plans: Sequence[Plan], field: Field, resamples: int = 2000, seed: i
     Returns
     -------
     pandas.DataFrame
-        One row a plan: ``margin`` with ``margin_low`` and ``margin_high``, ``place`` with ``place_low`` and
-        ``place_high``, the round's number of ``entries``, and the margin of its ``winner``.
+        One row a plan: ``score`` with ``score_low`` and ``score_high``, ``place`` with ``place_low`` and
+        ``place_high``, the round's number of ``entries``, and the score of its ``winner``.
     """
     _check_size(field)
     resamples, size = whole_number(resamples, "resamples", 1, 10_000), len(field)
     ours, table = np.array([field.rules.check(plan) for plan in plans]), standings(field)
     rng = np.random.default_rng(whole_number(seed, "seed", 0))
     copies = rng.multinomial(size, np.full(size, 1 / size), resamples).T.astype(
-        np.float32
+        np.float64
     )  # whole, so sums are exact
-    redrawn = (_results(ours, field) @ copies).astype(float) / size
+    redrawn = (_results(ours, field) @ copies) / size
     above = np.zeros_like(redrawn)
-    for first in range(0, size, 100):
-        rivals = (_results(field.plans[first : first + 100], field) @ copies).astype(float) / max(size - 1, 1)
-        above += ((rivals > redrawn[:, None]) * copies[first : first + 100]).sum(axis=1)
+    for first in range(0, size, 20):
+        rivals = (_results(field.plans[first : first + 20], field) @ copies) / max(size - 1, 1)
+        above += ((rivals > redrawn[:, None]) * copies[first : first + 20]).sum(axis=1)
 
-    margin, ends = margins(ours, field), [0.025, 0.975]
-    low, high = np.quantile(redrawn, ends, axis=1, method="inverted_cdf")
+    earned, ends = scores(ours, field), [0.025, 0.975]
+    low, high = np.quantile(redrawn * matches.payoff_unit(field.rules), ends, axis=1, method="inverted_cdf")
     best, worst = 1 + np.quantile(above, ends, axis=1, method="inverted_cdf").astype(int)
     return pd.DataFrame(
         {
-            "margin": margin,
-            "margin_low": low,
-            "margin_high": high,
-            "place": [place(each, table) for each in margin],
+            "score": earned,
+            "score_low": low,
+            "score_high": high,
+            "place": [place(each, table) for each in earned],
             "place_low": best,
             "place_high": worst,
             "entries": size,
-            "winner": table["margin"].iloc[0],
+            "winner": table["score"].iloc[0],
         }
     )
 
 
-def _results(plans: Integers, field: Field) -> NDArray[np.float32]:
-    """Return 1, 0 or -1 for each plan against each entry."""
-    leads = sum(
-        value * np.sign(plans[:, c, None] - field.plans[:, c])
-        for c, value in enumerate(field.rules.whole_values)
-    )
-    return np.asarray(np.sign(leads), dtype=np.float32)
+def _results(plans: Integers, field: Field) -> NDArray[np.float64]:
+    """Return the payoff of each plan against each entry."""
+    return matches.payoffs(plans[:, None], field.plans, field.rules).astype(float)
 
 
 def _check_size(field: Field) -> None:

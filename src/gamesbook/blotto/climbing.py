@@ -10,7 +10,7 @@ from gamesbook._jobs import run_jobs
 from gamesbook.blotto import _kernels
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rules import Plan
-from gamesbook.blotto.scoring import Record, as_tuples, score
+from gamesbook.blotto.scoring import Record, as_score, as_tuples, margins, measured, score, scores
 from gamesbook.blotto.space import Sampling, random_plans
 
 _STEPS_PER_CALL = 32  # Ctrl-C is heard between calls of the kernel
@@ -24,13 +24,13 @@ class Climb:
     Attributes
     ----------
     plan
-        The local optimum: no move of one soldier raises its margin.
+        The local optimum: no move of one soldier raises its score.
     steps
         The number of moves made.
     record
         The record of `plan`.
     path
-        The ``plan`` and ``margin`` after each step, from step 0, the start.
+        The ``plan``, ``margin`` and ``score`` after each step, from step 0, the start.
     """
 
     plan: Plan
@@ -40,10 +40,11 @@ class Climb:
 
 
 def climb(start: ArrayLike, field: Field) -> Climb:
-    """Make the best move of one soldier, again and again, until no move raises the margin.
+    """Make the best move of one soldier, again and again, until no move raises the score.
 
     Of equally good moves it takes the one from the lowest-numbered castle, then to the lowest-numbered.
-    If `start` leaves soldiers at home, they are the first to move.
+    If `start` leaves soldiers at home, they are the first to move. Where soldiers can be divided, it moves
+    a single step whenever a whole soldier does not help.
 
     Examples
     --------
@@ -52,19 +53,20 @@ def climb(start: ArrayLike, field: Field) -> Climb:
     >>> result.plan, result.steps
     ((12, 6, 5, 19, 25, 6, 4, 3, 13, 7), 26)
     """
-    path = [(field.rules.check(start), score(start, field).margin)]
-    troops, values, weights = _kernels.pack(field)
-    plan = np.array(path[0][0], dtype=troops.dtype)
-    log = np.empty((_STEPS_PER_CALL, 3), np.int64)
-    taken = len(log)
+    rules, game = field.rules, _kernels.pack(field)
+    plan = rules.to_units(rules.check(start)).astype(game.troops.dtype)
+    path, log = [plan.copy()], np.empty((_STEPS_PER_CALL, 3), np.int64)
+    castles, taken = np.arange(rules.castles), len(log)
     while taken == len(log):
-        taken, _ = _kernels.ascend(plan, troops, values, weights, field.rules.soldiers, log)
-        for source, target, net in log[:taken].tolist():
-            moved = tuple(sent - (c == source) + (c == target) for c, sent in enumerate(path[-1][0]))
-            path.append((moved, net / int(weights.sum())))
-    summit = path[-1][0]
-    table = pd.DataFrame(path, columns=["plan", "margin"]).rename_axis("step")
-    return Climb(summit, len(path) - 1, score(summit, field), table)
+        taken, _ = _kernels.ascend(plan, game, log)
+        for source, target, size in log[:taken].tolist():
+            path.append(path[-1] + size * (castles == target) - size * (castles == source))
+    plans = rules.from_units(path)
+    table = pd.DataFrame(
+        {"plan": as_tuples(plans), "margin": margins(plans, field), "score": scores(plans, field)}
+    )
+    summit = table["plan"].iloc[-1]
+    return Climb(summit, len(path) - 1, score(summit, field), measured(table.rename_axis("step"), field))
 
 
 def search(
@@ -93,7 +95,7 @@ def search(
     Returns
     -------
     pandas.DataFrame
-        One row a start, in the order drawn: the ``plan`` it ended on, that plan's ``margin``, the
+        One row a start, in the order drawn: the ``plan`` it ended on, its ``margin`` and ``score``, the
         ``steps`` taken and the ``start`` itself.
 
     Examples
@@ -103,35 +105,23 @@ def search(
     >>> print(f"{climbs.margin.max():.1%}")
     83.7%
     """
-    rules = field.rules
-    troops, values, weights = _kernels.pack(field)
-    origins = random_plans(rules, starts, seed, sampling=sampling).astype(troops.dtype)
-    size = int(np.clip(_WORK_PER_JOB // (troops.size * rules.soldiers), 1, 1000))
-    batches = [origins[first : first + size] for first in range(0, len(origins), size)]
-    done = run_jobs(
-        _kernels.ascend_all,
-        batches,
-        troops,
-        values,
-        weights,
-        rules.soldiers,
-        description="Climbing",
-        n_jobs=n_jobs,
-    )
-    summits, results = (np.concatenate(part) for part in zip(*done, strict=True))
-    steps, net = results.T
-    return pd.DataFrame(
-        {
-            "plan": as_tuples(summits),
-            "margin": net / int(weights.sum()),
-            "steps": steps,
-            "start": as_tuples(origins),
-        }
-    )
+    rules, game = field.rules, _kernels.pack(field)
+    origins = random_plans(rules, starts, seed, sampling=sampling)
+    units = rules.to_units(origins).astype(game.troops.dtype)
+    size = int(np.clip(_WORK_PER_JOB // (game.troops.size * rules.soldiers), 1, 1000))
+    batches = [units[first : first + size] for first in range(0, len(units), size)]
+    done = run_jobs(_kernels.ascend_all, batches, game, description="Climbing", n_jobs=n_jobs)
+    ends, results = (np.concatenate(part) for part in zip(*done, strict=True))
+    summits, reached = rules.from_units(ends), as_score(results[:, 1], field)
+    margin = reached if rules.ranking == "margin" else margins(summits, field)
+    columns = {"plan": as_tuples(summits), "margin": margin, "score": reached, "steps": results[:, 0]}
+    return measured(pd.DataFrame({**columns, "start": as_tuples(origins)}), field)
 
 
 def local_optima(climbs: pd.DataFrame) -> pd.DataFrame:
-    """Return the distinct plans of a `search`, best first: ``plan``, ``margin`` and ``starts`` ending there."""
-    optima = climbs.groupby("plan", sort=False).agg(margin=("margin", "first"), starts=("margin", "size"))
-    ranked = optima.reset_index().sort_values(["margin", "starts"], ascending=False, kind="stable")
+    """Return the distinct plans of a `search`, best first, with the number of ``starts`` that end on each."""
+    optima = climbs.groupby("plan", sort=False).agg(
+        margin=("margin", "first"), score=("score", "first"), starts=("score", "size")
+    )
+    ranked = optima.reset_index().sort_values(["score", "starts"], ascending=False, kind="stable")
     return ranked.reset_index(drop=True)

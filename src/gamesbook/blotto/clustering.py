@@ -16,12 +16,12 @@ _SILHOUETTE_SAMPLE = 3000  # the silhouette takes time quadratic in the entries
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Families:
-    """A field divided into families, numbered from 1 by falling mean margin.
+    """A field divided into families, numbered from 1 by falling mean score.
 
     Attributes
     ----------
     table
-        For each family: ``entries``, their ``share`` of the field, their mean ``margin``, and
+        For each family: ``entries``, their ``share`` of the field, their mean ``score``, and
         ``typical``, the real entry nearest to the family's centre.
     labels
         The family of each entry, in the order of ``field.plans``.
@@ -43,7 +43,7 @@ def families(field: Field, count: int | None = None, seed: int = 0) -> Families:
     K-means runs on the square roots of the troop counts, so that 0 against 4 soldiers is as large a
     difference as 25 against 49. Unless `count` is given, the number of families from 2 to 8 with the best
     silhouette is used. A field too small or too uniform to divide is one family. Weights count in
-    the margins, but not in the grouping.
+    the scores, but not in the grouping.
 
     Examples
     --------
@@ -68,11 +68,11 @@ def families(field: Field, count: int | None = None, seed: int = 0) -> Families:
     )
     clusters = found[counts[int(silhouettes.fillna(-1).argmax())]]
 
-    margin = standings(field)["margin"].sort_index()
-    order = margin.groupby(clusters, sort=False).mean().round(12).sort_values(ascending=False, kind="stable")
+    score = standings(field)["score"].sort_index()
+    order = score.groupby(clusters, sort=False).mean().round(12).sort_values(ascending=False, kind="stable")
     labels = np.argsort(order.index.to_numpy())[clusters] + 1
-    members = margin.groupby(labels)
-    table = pd.DataFrame({"entries": members.size(), "margin": members.mean()}).rename_axis("family")
+    members = score.groupby(labels)
+    table = pd.DataFrame({"entries": members.size(), "score": members.mean()}).rename_axis("family")
     table.insert(1, "share", table["entries"] / len(field))
     table["typical"] = as_tuples(field.plans[[_most_central(shapes, labels == k) for k in table.index]])
     return Families(table, labels, silhouettes.rename_axis("families"))

@@ -32,7 +32,7 @@ def proofs() -> tuple[pd.DataFrame, dict[str, Any]]:
                 "proved": result.proved,
                 "boxes": result.boxes,
                 "seconds": round(time.monotonic() - began),
-                **judge_restarts(field, result.record.margin, starts, seed),
+                **judge_restarts(field, result.record.score, starts, seed),
             }
         )
     return pd.DataFrame(rows), {"time_limit": time_limit, "starts": starts, "seed": seed}

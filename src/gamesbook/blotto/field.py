@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from gamesbook.blotto.rules import Rules, is_list, whole_proportions
+from gamesbook.blotto.rules import Integers, Rules, is_list, whole_proportions
 
 MAX_ENTRIES = 250_000
 _MOST_WEIGHT = 2**30  # sums of weights stay within an int32
@@ -63,7 +63,7 @@ class Field:
     <Field: 2 entries, 3 castles, 6 soldiers>
     """
 
-    plans: NDArray[np.int64]
+    plans: NDArray[Any]
     rules: Rules
     rejected: pd.DataFrame
     names: tuple[str, ...] | None
@@ -108,7 +108,7 @@ class Field:
         legal = [i for i in range(len(table)) if i not in reasons]
         kept = table[legal] if isinstance(table, np.ndarray) else [table[i] for i in legal]
         vars(self).update(
-            plans=np.array(kept, dtype=np.int64),
+            plans=rules.from_units(rules.to_units(np.array(kept, dtype=float))),
             rules=rules,
             rejected=rejected,
             names=None if labels is None else tuple(labels[i] for i in legal),
@@ -118,6 +118,11 @@ class Field:
             notes=tuple(notes),
         )
         self.plans.flags.writeable = self.rows.flags.writeable = False
+
+    @property
+    def units(self) -> Integers:
+        """The plans, counted in the rules' steps."""
+        return self.rules.to_units(self.plans)
 
     @cached_property
     def whole_weights(self) -> NDArray[np.int64]:

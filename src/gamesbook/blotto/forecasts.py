@@ -17,7 +17,7 @@ from gamesbook._checks import whole_number
 from gamesbook.blotto.climbing import local_optima, search
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rules import Plan
-from gamesbook.blotto.scoring import margins, standings
+from gamesbook.blotto.scoring import scores, standings
 
 __all__ = [
     "Blend",
@@ -88,7 +88,7 @@ class Recipe:
     starts
         Climbs against the last round. Their distinct optima are the candidates.
     percentile
-        Keep those that beat this percentile of the last round's margins.
+        Keep those that beat this percentile of the last round's scores.
     spacing
         From the best down, keep those more than this many moves of one soldier from all kept so far.
     top
@@ -110,13 +110,13 @@ class Recipe:
     def steps(self, last: Field, seed: int = 0) -> dict[str, list[Plan]]:
         """Return the plans that remain after each step, by its name. The last step is the forecast."""
         table, optima = standings(last), local_optima(search(last, self.starts, seed))
-        strong = optima["plan"][optima["margin"] > _at_percentile(table, self.percentile)].tolist()
-        spaced, kept = np.empty((len(strong), last.rules.castles), np.int64), list[Plan]()
+        strong = optima["plan"][optima["score"] > _at_percentile(table, self.percentile)].tolist()
+        spaced, kept = np.empty((len(strong), last.rules.castles), float), list[Plan]()
         for plan in strong:
-            if (np.abs(spaced[: len(kept)] - plan).sum(axis=1) > 2 * self.spacing).all():
+            if (np.abs(spaced[: len(kept)] - plan).sum(axis=1) > 2 * self.spacing + 1e-9).all():
                 spaced[len(kept)] = plan
                 kept.append(plan)
-        leaders = table["plan"][table["margin"] >= _at_percentile(table, 100 - 100 * self.top)].tolist()
+        leaders = table["plan"][table["score"] >= _at_percentile(table, 100 - 100 * self.top)].tolist()
         return {
             "distinct optima": optima["plan"].tolist(),
             "strong enough": strong,
@@ -173,8 +173,8 @@ class Mixture:
     def kinds(self, last: Field, seed: int = 0) -> dict[str, Field]:
         """Return what each kind of player sends after `last`. Climbers keep the best quarter of their climbs."""
         table, climbs = standings(last), search(last, self.starts, seed)
-        copied = table.index[table["margin"] >= _at_percentile(table, 95)]
-        climbed = climbs["plan"][climbs["margin"] >= _at_percentile(climbs, 75)].tolist()
+        copied = table.index[table["score"] >= _at_percentile(table, 95)]
+        climbed = climbs["plan"][climbs["score"] >= _at_percentile(climbs, 75)].tolist()
         return {
             "repeat": last,
             "copy winners": last.subset(copied),
@@ -182,7 +182,7 @@ class Mixture:
         }
 
     def fit(self, past: Sequence[Field], seed: int = 0) -> NDArray[np.float64]:
-        """Return the three shares, by least squares on the margins that they forecast for each round's entries."""
+        """Return the three shares, by least squares on the scores that they forecast for each round's entries."""
         from scipy.optimize import nnls  # slow to import
 
         if len(past) < 2:
@@ -221,13 +221,13 @@ def standard_forecasters(recipe: Recipe | None = None) -> Mapping[str, Forecaste
 
 
 def _at_percentile(table: pd.DataFrame, percentile: float) -> float:
-    return float(table["margin"].quantile(percentile / 100, interpolation="higher"))
+    return float(table["score"].quantile(percentile / 100, interpolation="higher"))
 
 
 def _misses(forecasts: Sequence[Field], actual: Field) -> NDArray[np.float64]:
-    """Return, as [entry, forecast], how far each forecast misjudges the margins of the entries that really came."""
+    """Return, as [entry, forecast], how far each forecast misjudges the scores of the entries that really came."""
     probes = actual.plans[:: -(-len(actual) // _MOST_PROBES)]
     return (
-        np.column_stack([margins(probes, forecast) for forecast in forecasts])
-        - margins(probes, actual)[:, None]
+        np.column_stack([scores(probes, forecast) for forecast in forecasts])
+        - scores(probes, actual)[:, None]
     )

@@ -9,9 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gamesbook._checks import probability, whole_number
+from gamesbook.blotto import matches
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rules import Integers
-from gamesbook.blotto.scoring import tally
+from gamesbook.blotto.scoring import nets
 
 _FEWEST_ENTRIES = 3  # an interval needs some entries to vary over
 _FEWEST_COMPARED = 20  # with fewer, comparing two groups of people is mostly noise
@@ -19,14 +20,14 @@ _MOST_ENTRIES = 2000  # one_more_soldier samples a larger field
 
 
 def placements(field: Field) -> pd.DataFrame:
-    """List the placements of 3 or more: ``entry``, ``castle``, the ``nearest`` multiple of 5, and ``offset``.
+    """List the whole placements of 3 or more: ``entry``, ``castle``, the ``nearest`` multiple of 5, and ``offset``.
 
     Those of 0, 1 and 2 are left out, because zero is a decision to stay away rather than a round number.
     """
     if field.weights is not None:
         raise ValueError("Habits are measured on real entries. Give a field without weights.")
-    entry, castle = np.nonzero(field.plans >= 3)
-    sent = field.plans[entry, castle]
+    entry, castle = np.nonzero((field.plans >= 3) & (field.plans % 1 == 0))
+    sent = field.plans[entry, castle].astype(np.int64)
     nearest = (sent + 2) // 5 * 5
     return pd.DataFrame({"entry": entry, "castle": castle, "nearest": nearest, "offset": sent - nearest})
 
@@ -75,7 +76,7 @@ def round_number_bias(field: Field, confidence: float = 0.95) -> pd.DataFrame:
 
 
 def one_more_soldier(field: Field, seed: int = 0, confidence: float = 0.95) -> pd.DataFrame:
-    """Measure the margin gained by one soldier more, by observation and by experiment.
+    """Measure the score gained by one soldier more, by observation and by experiment.
 
     ``observed`` compares the entries that sent one above a multiple of 5 with those that sent the
     multiple, at the same castle. They differ in other ways too, so the other rows change an entry and
@@ -86,7 +87,7 @@ def one_more_soldier(field: Field, seed: int = 0, confidence: float = 0.95) -> p
     Returns
     -------
     pandas.DataFrame
-        For each of the four: ``placements``, the mean ``gain`` in margin, and its ``low`` and ``high``
+        For each of the four: ``placements``, the mean ``gain`` in score, and its ``low`` and ``high``
         ends. Estimates are NaN where there is too little to go on.
     """
     alpha = 1 - probability(confidence, "confidence")
@@ -95,19 +96,17 @@ def one_more_soldier(field: Field, seed: int = 0, confidence: float = 0.95) -> p
     near = placements(field.subset(chosen))
     entry, castle = near["entry"].to_numpy(), near["castle"].to_numpy()
     plans = field.plans[chosen]
-    near["margin"] = _margins_in_place(plans, plans, field)[entry]
+    near["score"] = _scores_in_place(plans, plans, field)[entry]
 
     before = plans[entry]
     extra = np.eye(field.rules.castles, dtype=np.int64)
-    near["free"] = _margins_in_place(before + extra[castle], before, field) - near["margin"]
+    near["free"] = _scores_in_place(before + extra[castle], before, field) - near["score"]
 
-    donors = (before > 0) & (extra[castle] == 0)
+    donors = (before >= 1) & (extra[castle] == 0)
     payable = (near["offset"] == 0).to_numpy() & donors.any(axis=1)
     donor = (rng.random(donors.shape) * donors).argmax(axis=1)
     moved = (before + extra[castle] - extra[donor])[payable]
-    paid = near[payable].assign(
-        paid=_margins_in_place(moved, before[payable], field) - near["margin"][payable]
-    )
+    paid = near[payable].assign(paid=_scores_in_place(moved, before[payable], field) - near["score"][payable])
 
     rows = {
         "observed": _observed_gap(near, alpha),
@@ -119,24 +118,23 @@ def one_more_soldier(field: Field, seed: int = 0, confidence: float = 0.95) -> p
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("comparison")
 
 
-def _margins_in_place(plans: Integers, replaced: Integers, field: Field) -> NDArray[np.float64]:
-    """Return the margin of each plan if it took the place of an entry, and so did not play that entry."""
-    wins, losses = tally(plans, field).T
-    against_itself = np.sign(np.sign(plans - replaced) @ np.array(field.rules.whole_values))
-    return np.asarray((wins - losses - against_itself) / max(len(field) - 1, 1))
+def _scores_in_place(plans: Integers, replaced: Integers, field: Field) -> NDArray[np.float64]:
+    """Return the score of each plan if it took the place of an entry, and so did not play that entry."""
+    net = nets(plans, field) - matches.payoffs(plans, replaced, field.rules)
+    return np.asarray(net / max(len(field) - 1, 1) * matches.payoff_unit(field.rules))
 
 
 def _observed_gap(near: pd.DataFrame, alpha: float) -> tuple[int, float, float, float]:
-    """Regress margin on being one above, with a fixed effect for each castle and round number."""
+    """Regress score on being one above, with a fixed effect for each castle and round number."""
     keys = ["castle", "nearest"]
     pairs = near[near["offset"].isin([0, 1])]
     pairs = pairs[pairs.groupby(keys)["offset"].transform("nunique") == 2]
     freedom = len(pairs) - 1 - pairs.groupby(keys).ngroups
     if pairs["entry"].nunique() < _FEWEST_COMPARED or freedom < 2:
         return len(pairs), np.nan, np.nan, np.nan
-    within = pairs[["margin", "offset"]] - pairs.groupby(keys)[["margin", "offset"]].transform("mean")
+    within = pairs[["score", "offset"]] - pairs.groupby(keys)[["score", "offset"]].transform("mean")
     gap, _, _, high = _fit(
-        within["margin"].to_numpy(), within["offset"].to_numpy(), pairs["entry"].to_numpy(), alpha
+        within["score"].to_numpy(), within["offset"].to_numpy(), pairs["entry"].to_numpy(), alpha
     )
     reach = (high - gap) * np.sqrt((len(pairs) - 1) / freedom)  # the fixed effects were estimated too
     return len(pairs), gap, gap - reach, gap + reach

@@ -8,27 +8,30 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 from numbers import Integral, Rational, Real
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gamesbook._checks import whole_number
+from gamesbook.blotto.variants import MAX_SCORED_CASTLES, Scoring, Ties, check_ties
 
 MAX_CASTLES = 200
 MAX_SOLDIERS = 100_000
 _MAX_POINTS = 2**61  # leaves room in an int64 for a lead plus one castle
 
-Plan = tuple[int, ...]
+_MEASURES = {"margin": "margin", "wins": "win rate", "points": "points share"}
+
+Ranking = Literal["margin", "wins", "points"]
+Plan = tuple[float, ...]  # ints, unless soldiers can be divided
 Integers = NDArray[np.signedinteger[Any]]
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Rules:
     """What each castle is worth, and how many soldiers a plan may send.
 
-    Whoever sends more soldiers to a castle takes its points, and a tie splits them.
-    Whoever has more points wins the match.
+    Whoever sends more soldiers to a castle takes its points. Whoever has more points wins the match.
 
     Parameters
     ----------
@@ -36,6 +39,16 @@ class Rules:
         The points of each castle, none negative. Decimals and fractions are added up exactly.
     soldiers
         The budget. A plan may send fewer.
+    ranking
+        What the standings go by, called the *score*: "margin" (wins less losses), "wins", or "points".
+        It is a share of the matches, or for points the average as a share of the castles' total value.
+    ties
+        Whether a tied castle is "split" or goes to "nobody". That changes the points, but not who wins.
+    step
+        The smallest part of a soldier that may be sent, such as 0.1.
+    scoring
+        A function from the castles' outcomes and values to both sides' points, such as `RunBonus` or `Race`,
+        for up to 13 castles. It gets two tuples; an outcome is 1 where I sent more, 0 for a tie, and -1.
 
     Examples
     --------
@@ -46,12 +59,72 @@ class Rules:
 
     values: tuple[float, ...]
     soldiers: int
+    ranking: Ranking
+    ties: Ties
+    step: float
+    scoring: Scoring | None
 
-    def __init__(self, values: Iterable[float] = range(1, 11), soldiers: int = 100) -> None:
+    def __init__(
+        self,
+        values: Iterable[float] = range(1, 11),
+        soldiers: int = 100,
+        *,
+        ranking: Ranking = "margin",
+        ties: Ties = "split",
+        step: float = 1,
+        scoring: Scoring | None = None,
+    ) -> None:
         object.__setattr__(self, "values", _castle_values(values))
         object.__setattr__(self, "soldiers", whole_number(soldiers, "soldiers", 1, MAX_SOLDIERS))
         if sum(self.whole_values) > _MAX_POINTS:
             raise ValueError("The castle values have too many digits to add up exactly. Round them.")
+        if ranking not in _MEASURES:
+            raise ValueError(f"ranking must be 'margin', 'wins' or 'points', not {ranking!r}.")
+        check_ties(ties)
+        if scoring is not None:
+            if not callable(scoring):
+                raise ValueError(f"scoring must be a function, such as blotto.Race(), not {scoring!r}.")
+            if ties != "split":
+                raise ValueError(
+                    "A scoring function settles ties itself. Use, for example, Race(ties='nobody')."
+                )
+            whole_number(
+                self.castles, "With a scoring function, the number of castles", 1, MAX_SCORED_CASTLES
+            )
+        parts = (
+            round(1 / step)
+            if isinstance(step, int | float | Fraction) and 1 / MAX_SOLDIERS <= step <= 1
+            else 0
+        )
+        if not parts or abs(parts * step - 1) > 1e-9:
+            raise ValueError(f"step must divide one soldier evenly, such as 0.1 or 0.25, not {step!r}.")
+        whole_number(self.soldiers * parts, "The budget, counted in steps,", 1, MAX_SOLDIERS)
+        vars(self).update(ranking=ranking, ties=ties, step=1 if parts == 1 else 1 / parts, scoring=scoring)
+
+    def __repr__(self) -> str:
+        usual = {"ranking": "margin", "ties": "split", "step": 1, "scoring": None}
+        others = "".join(
+            f", {name}={vars(self)[name]!r}" for name, value in usual.items() if vars(self)[name] != value
+        )
+        return f"Rules(values={self.values}, soldiers={self.soldiers}{others})"
+
+    @property
+    def measure(self) -> str:
+        """What to call the score in a sentence."""
+        return _MEASURES[self.ranking]
+
+    @property
+    def units(self) -> int:
+        """The budget, counted in steps."""
+        return round(self.soldiers / self.step)
+
+    def to_units(self, plans: ArrayLike) -> Integers:
+        """Return soldiers counted in steps."""
+        return np.asarray(plans if self.step == 1 else np.rint(np.divide(plans, self.step)), dtype=np.int64)
+
+    def from_units(self, units: ArrayLike) -> NDArray[Any]:
+        """Return steps counted in soldiers: integers if the step is 1, and floats otherwise."""
+        return np.asarray(units) if self.step == 1 else np.divide(units, round(1 / self.step))
 
     @property
     def castles(self) -> int:
@@ -61,7 +134,7 @@ class Rules:
     @property
     def plan_count(self) -> int:
         """The number of plans that send every soldier."""
-        return math.comb(self.soldiers + self.castles - 1, self.castles - 1)
+        return math.comb(self.units + self.castles - 1, self.castles - 1)
 
     @cached_property
     def whole_values(self) -> tuple[int, ...]:
@@ -69,13 +142,13 @@ class Rules:
         return whole_proportions(self.values)
 
     def check(self, plan: ArrayLike) -> Plan:
-        """Return `plan` as a tuple of ints, or raise ValueError to say why it is illegal."""
+        """Return `plan` as a tuple, or raise ValueError to say why it is illegal."""
         troops = np.asarray(plan, dtype=object)
         if troops.ndim != 1:
             raise ValueError(f"A plan is a list of {self.castles} numbers, not {plan!r}.")
         if fault := self.fault(troops.tolist()):
             raise ValueError(f"The plan {', '.join(map(str, troops))} is illegal: {fault}.")
-        return tuple(int(sent) for sent in troops)
+        return tuple(self.from_units(self.to_units(troops.astype(float))).tolist())
 
     def fault(self, plan: Sequence[Any]) -> str | None:
         """Say why `plan` is illegal, or return None if it is legal."""
@@ -84,13 +157,22 @@ class Rules:
         for castle, sent in enumerate(plan, start=1):
             if isinstance(sent, bool) or not isinstance(sent, Real | Decimal):
                 return f"castle {castle} has {sent!r}, which is not a number"
-            if sent != sent or abs(sent) == math.inf or sent % 1:
-                return f"castle {castle} has {sent}, which is not a whole number"
+            if (
+                sent != sent
+                or abs(sent) == math.inf
+                or (sent % 1 and not self._is_divided_evenly(float(sent)))
+            ):
+                allowed = "a whole number" if self.step == 1 else f"a multiple of {self.step:g}"
+                return f"castle {castle} has {sent}, which is not {allowed}"
             if sent < 0:
                 return f"castle {castle} has {sent}, which is negative"
-        if (total := sum(map(int, plan))) > self.soldiers:
+        total = sum(map(int, plan)) if self.step == 1 else round(sum(map(float, plan)), 6)
+        if total > self.soldiers:
             return f"it sends {total:,} soldiers, more than the {self.soldiers:,} allowed"
         return None
+
+    def _is_divided_evenly(self, sent: float) -> bool:
+        return self.step != 1 and abs(sent / self.step - round(sent / self.step)) < 1e-7
 
 
 def whole_proportions(numbers: Iterable[float]) -> tuple[int, ...]:

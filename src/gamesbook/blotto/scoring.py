@@ -1,26 +1,33 @@
 """Records: one plan against a field, and the round robin."""
 
-from dataclasses import dataclass
+import dataclasses
+import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from gamesbook._jobs import run_jobs
-from gamesbook.blotto import _kernels
+from gamesbook.blotto import _kernels, matches
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rules import Integers
 
 _COMPARISONS_PER_JOB = 500_000_000  # about a twentieth of a second
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Record:
-    """The matches that a plan won, tied and lost. Against a weighted field, these are sums of weights."""
+    """The matches that a plan won, tied and lost. Against a weighted field, these are sums of weights.
+
+    `points` is its average in a match, and `score` is what the rules rank by: the margin, unless they say otherwise.
+    """
 
     wins: float
     ties: float
     losses: float
+    points: float = dataclasses.field(default=math.nan, compare=False)
+    score: float = dataclasses.field(default=math.nan, compare=False)
 
     @property
     def margin(self) -> float:
@@ -28,7 +35,11 @@ class Record:
         return (self.wins - self.losses) / (self.wins + self.ties + self.losses or 1)
 
     def __repr__(self) -> str:
-        return f"Record(wins={self.wins:.7g}, ties={self.ties:.7g}, losses={self.losses:.7g}, margin={self.margin:.1%})"
+        counts = (
+            f"wins={self.wins:.7g}, ties={self.ties:.7g}, losses={self.losses:.7g}, margin={self.margin:.1%}"
+        )
+        ranked_otherwise = abs(self.score - self.margin) > 1e-9
+        return f"Record({counts}{f', points={self.points:.2f}, score={self.score:.1%}' * ranked_otherwise})"
 
 
 def score(plan: ArrayLike, field: Field) -> Record:
@@ -40,9 +51,8 @@ def score(plan: ArrayLike, field: Field) -> Record:
     >>> blotto.score([2, 3, 3, 3, 13, 22, 24, 24, 3, 3], blotto.riddler(1))
     Record(wins=1060, ties=25, losses=302, margin=54.7%)
     """
-    wins, losses = tally(np.array([field.rules.check(plan)]), field)[0].tolist()
-    ties, unit = int(field.whole_weights.sum()) - wins - losses, _weight_unit(field)
-    return Record(wins * unit, ties * unit, losses * unit)
+    counts = _records(np.array([field.rules.check(plan)]), field, False, None)
+    return Record(*(counts[name].item() for name in ("wins", "ties", "losses", "points", "score")))
 
 
 def standings(field: Field, *, n_jobs: int | None = None) -> pd.DataFrame:
@@ -60,9 +70,10 @@ def standings(field: Field, *, n_jobs: int | None = None) -> pd.DataFrame:
     Returns
     -------
     pandas.DataFrame
-        Indexed by position in ``field.plans``. Columns: ``place`` (equal margins share one), ``name``
-        (if the field has names), ``row``, ``plan``, ``wins``, ``ties``, ``losses``, ``margin``, and
-        ``percentile``, the percentage of entries whose margin is no higher.
+        Indexed by position in ``field.plans``. Columns: ``place`` (equal scores share one), ``name``
+        (if the field has names), ``row``, ``plan``, ``wins``, ``ties``, ``losses``, ``margin``, average
+        ``points``, the ``score`` that the rules rank by, and ``percentile``, the percentage of entries whose
+        score is no higher.
 
     Examples
     --------
@@ -70,55 +81,99 @@ def standings(field: Field, *, n_jobs: int | None = None) -> pd.DataFrame:
     >>> blotto.standings(blotto.riddler(1)).plan.iloc[0]
     (3, 5, 8, 10, 13, 1, 26, 30, 2, 2)
     """
-    wins, losses = tally(field.plans, field, n_jobs).T
-    matches, unit = field.whole_weights.sum() - field.whole_weights, _weight_unit(field)
-    margin = pd.Series((wins - losses) / np.maximum(matches, 1))
+    counts = _records(field.plans, field, True, n_jobs)
+    ranked = pd.Series(counts["score"])
     table = pd.DataFrame(
         {
-            "place": margin.rank(method="min", ascending=False).astype(int),
+            "place": ranked.rank(method="min", ascending=False).astype(int),
             **({} if field.names is None else {"name": field.names}),
             "row": field.rows,
             "plan": as_tuples(field.plans),
-            "wins": wins * unit,
-            "ties": (matches - wins - losses) * unit,
-            "losses": losses * unit,
-            "margin": margin,
-            "percentile": 100 * margin.rank(method="max", pct=True),
+            **counts,
+            "percentile": 100 * ranked.rank(method="max", pct=True),
         }
     )
-    return table.rename_axis("entry").sort_values("place", kind="stable")
+    return measured(table.rename_axis("entry").sort_values("place", kind="stable"), field)
 
 
-def place(margin: float, table: pd.DataFrame) -> int:
-    """Return the place that `margin` would take in the standings `table`: 1 plus the entries above it."""
-    return 1 + int((table["margin"] > margin).sum())
+def place(score: float, table: pd.DataFrame) -> int:
+    """Return the place that a margin, or the rules' other `score`, would take in the standings `table`."""
+    return 1 + int((table["score"] > score + 1e-13).sum())
 
 
-def tally(plans: Integers, field: Field, n_jobs: int | None = None) -> Integers:
-    """Return the wins and losses of many plans in whole weights, as [plan, 2], without checking them."""
-    troops, values, weights = _kernels.pack(field)
-    plans = np.array(plans, dtype=troops.dtype, order="C")
-    size = max(_COMPARISONS_PER_JOB // troops.size, 16)
-    batches = [plans[first : first + size] for first in range(0, max(len(plans), 1), size)]
-    counts = run_jobs(_kernels.tally, batches, troops, values, weights, description="Scoring", n_jobs=n_jobs)
-    return np.concatenate(counts)
+def measured(table: pd.DataFrame, field: Field) -> pd.DataFrame:
+    """Note in `table` what its scores are called, for figures."""
+    table.attrs["measure"] = field.rules.measure
+    return table
 
 
-def margins(plans: Integers, field: Field) -> NDArray[np.float64]:
-    """Return the margin of each of many plans as an outsider, without checking that they are legal."""
-    return np.asarray(nets(plans, field) / field.whole_weights.sum())
+def scores(plans: NDArray[Any], field: Field) -> NDArray[np.float64]:
+    """Return the score of each of many plans as an outsider, without checking that they are legal."""
+    return as_score(nets(plans, field), field)
 
 
-def nets(plans: Integers, field: Field) -> Integers:
-    """Return the wins less the losses of each of many plans, in whole weights."""
-    wins, losses = tally(plans, field).T
-    return np.asarray(wins - losses)
+def margins(plans: NDArray[Any], field: Field) -> NDArray[np.float64]:
+    """Return their margins, whatever the rules rank by."""
+    wins, losses, _ = _tally(plans, field).T
+    return np.asarray((wins - losses) / field.whole_weights.sum())
 
 
-def _weight_unit(field: Field) -> float:
-    return 1 if field.weights is None else float(field.weights.sum() / field.whole_weights.sum())
+def nets(plans: NDArray[Any], field: Field) -> Integers:
+    """Return their exact nets; see `gamesbook.blotto.matches`."""
+    if matches.is_separable(field.rules):
+        return _add_up(matches.castle_gains(field), plans, field)
+    wins, losses, points = _tally(plans, field).T
+    return np.asarray({"margin": wins - losses, "wins": wins, "points": points}[field.rules.ranking])
 
 
-def as_tuples(plans: Integers) -> list[tuple[int, ...]]:
-    """Return the rows of `plans` as tuples of plain ints."""
+def as_score(net: ArrayLike, field: Field) -> NDArray[np.float64]:
+    """Turn an outsider's net into its score."""
+    return np.asarray(np.divide(net, field.whole_weights.sum()) * matches.payoff_unit(field.rules))
+
+
+def as_tuples(plans: NDArray[Any]) -> list[tuple[Any, ...]]:
+    """Return the rows of `plans` as tuples of plain numbers."""
     return [tuple(plan.tolist()) for plan in plans]
+
+
+def _records(
+    plans: NDArray[Any], field: Field, insiders: bool, n_jobs: int | None
+) -> dict[str, NDArray[Any]]:
+    """Return the columns of the standings. `insiders` are the field's own entries, which do not play themselves."""
+    rules, own = field.rules, field.whole_weights if insiders else 0
+    wins, losses, points = _tally(plans, field, n_jobs).T
+    if rules.scoring is None and len(plans) == 1:  # quicker than a table of every number of soldiers
+        each = matches.points(plans, field.plans, rules)[0]
+        points = np.array(
+            [each.astype(np.int64 if rules.ranking == "points" else float) @ field.whole_weights]
+        )
+    elif rules.scoring is None:
+        points = _add_up(matches.castle_gains(field, exact=rules.ranking == "points"), plans, field)
+    points = points - own * matches.points(plans[0], plans[0], rules)[0].astype(points.dtype)
+    played = field.whole_weights.sum() - own
+    net, per_match = (
+        {"margin": wins - losses, "wins": wins, "points": points}[rules.ranking],
+        np.maximum(played, 1),
+    )
+    unit = 1 if field.weights is None else field.weights.sum() / field.whole_weights.sum()
+    return {
+        "wins": wins * unit,
+        "ties": (played - wins - losses) * unit,
+        "losses": losses * unit,
+        "margin": (wins - losses) / per_match,
+        "points": points / per_match * matches.point_unit(rules),
+        "score": net / per_match * matches.payoff_unit(rules),
+    }
+
+
+def _add_up(gains: NDArray[Any], plans: NDArray[Any], field: Field) -> NDArray[Any]:
+    units = np.minimum(field.rules.to_units(plans), field.rules.units)
+    return np.asarray(gains[np.arange(len(gains)), units].sum(axis=1))
+
+
+def _tally(plans: NDArray[Any], field: Field, n_jobs: int | None = None) -> Integers:
+    game = _kernels.pack(field)
+    units = np.array(field.rules.to_units(plans), dtype=game.troops.dtype, order="C")
+    size = max(_COMPARISONS_PER_JOB // game.troops.size, 16)
+    batches = [units[first : first + size] for first in range(0, max(len(units), 1), size)]
+    return np.concatenate(run_jobs(_kernels.tally, batches, game, description="Scoring", n_jobs=n_jobs))

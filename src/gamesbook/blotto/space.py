@@ -1,7 +1,7 @@
 """The space of plans: all of them, the neighbours of one, and random ones to start from."""
 
 from itertools import combinations, permutations
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,7 +15,7 @@ MAX_LISTED_PLANS = 1_000_000
 Sampling = Literal["latin", "multinomial", "by_value"]
 
 
-def all_plans(rules: Rules) -> NDArray[np.int64]:
+def all_plans(rules: Rules) -> NDArray[Any]:
     """List every plan that sends all the soldiers, in lexicographic order.
 
     Examples
@@ -28,30 +28,31 @@ def all_plans(rules: Rules) -> NDArray[np.int64]:
             f"This game has {rules.plan_count:,} plans, but at most {MAX_LISTED_PLANS:,} can be listed. "
             "Use random_plans for a sample."
         )
-    slots = rules.soldiers + rules.castles - 1
+    slots = rules.units + rules.castles - 1
     dividers = np.array(list(combinations(range(slots), rules.castles - 1)), dtype=np.int64)
-    return np.diff(dividers, axis=1, prepend=-1, append=slots) - 1
+    return rules.from_units(np.diff(dividers, axis=1, prepend=-1, append=slots) - 1)
 
 
-def neighbours(plan: ArrayLike) -> list[Plan]:
-    """List the plans made by moving one soldier from one castle to another.
+def neighbours(plan: ArrayLike, step: float = 1) -> list[Plan]:
+    """List the plans made by moving one soldier, or a `step` of one, from one castle to another.
 
     Examples
     --------
     >>> neighbours([2, 0, 1])
     [(1, 1, 1), (1, 0, 2), (3, 0, 0), (2, 1, 0)]
     """
-    troops = [whole_number(sent, "A castle's soldiers", 0) for sent in np.ravel(plan).tolist()]
+    troops = np.ravel(plan).tolist()
     return [
-        tuple(sent - (castle == source) + (castle == target) for castle, sent in enumerate(troops))
+        tuple(
+            round(sent - step * (castle == source) + step * (castle == target), 12)
+            for castle, sent in enumerate(troops)
+        )
         for source, target in permutations(range(len(troops)), 2)
-        if troops[source]
+        if troops[source] >= step
     ]
 
 
-def random_plans(
-    rules: Rules, count: int, seed: int = 0, *, sampling: Sampling = "latin"
-) -> NDArray[np.int64]:
+def random_plans(rules: Rules, count: int, seed: int = 0, *, sampling: Sampling = "latin") -> NDArray[Any]:
     """Draw plans that send every soldier.
 
     Parameters
@@ -75,12 +76,16 @@ def random_plans(
     count = whole_number(count, "The number of starts", 1, MAX_STARTS)
     rng = np.random.default_rng(whole_number(seed, "seed", 0))
     if sampling == "multinomial":
-        return rng.multinomial(rules.soldiers, np.full(rules.castles, 1 / rules.castles), size=count)
+        return rules.from_units(
+            rng.multinomial(rules.units, np.full(rules.castles, 1 / rules.castles), size=count)
+        )
     if sampling in ("latin", "by_value"):
         from scipy.stats import qmc  # slow to import
 
         weights = 1 - qmc.LatinHypercube(rules.castles, rng=rng).random(count)
-        return _share_out(weights * (rules.whole_values if sampling == "by_value" else 1), rules.soldiers)
+        return rules.from_units(
+            _share_out(weights * (rules.whole_values if sampling == "by_value" else 1), rules.units)
+        )
     raise ValueError(f"sampling must be 'latin', 'multinomial' or 'by_value', not {sampling!r}.")
 
 
@@ -92,7 +97,7 @@ def proportional_plan(rules: Rules) -> Plan:
     >>> proportional_plan(Rules([1, 2, 3], soldiers=10))
     (2, 3, 5)
     """
-    return tuple(_share_out(np.array([rules.values], dtype=float), rules.soldiers)[0].tolist())
+    return tuple(rules.from_units(_share_out(np.array([rules.values], dtype=float), rules.units))[0].tolist())
 
 
 def _share_out(weights: NDArray[np.float64], soldiers: int) -> NDArray[np.int64]:

@@ -7,7 +7,7 @@ from gamesbook._checks import probability, whole_number
 from gamesbook._jobs import progress
 from gamesbook.blotto.climbing import local_optima, search
 from gamesbook.blotto.field import Field
-from gamesbook.blotto.scoring import margins
+from gamesbook.blotto.scoring import measured, scores
 from gamesbook.blotto.space import Sampling
 
 
@@ -48,21 +48,21 @@ def cross_validate(
     Returns
     -------
     pandas.DataFrame
-        ``fold`` and ``rank`` (from 1, by training margin), ``plan``, and its margins: ``train`` against
+        ``fold`` and ``rank`` (from 1, by training score), ``plan``, and its scores: ``train`` against
         the entries that the search saw and ``test`` against the rest.
     """
     top = whole_number(top, "top", 1)
     tables = []
     for fold, (train, test) in enumerate(progress(split(field, folds, seed), "Folds"), start=1):
         best = local_optima(search(train, starts, seed + fold, sampling=sampling, n_jobs=n_jobs)).head(top)
-        held_out = margins(np.array(best["plan"].tolist()), test)
-        columns = {"fold": fold, "rank": best.index + 1, "plan": best["plan"], "train": best["margin"]}
+        held_out = scores(np.array(best["plan"].tolist()), test)
+        columns = {"fold": fold, "rank": best.index + 1, "plan": best["plan"], "train": best["score"]}
         tables.append(pd.DataFrame({**columns, "test": held_out}))
-    return pd.concat(tables, ignore_index=True)
+    return measured(pd.concat(tables, ignore_index=True), field)
 
 
 def validation_summary(results: pd.DataFrame, confidence: float = 0.95) -> pd.DataFrame:
-    """Average the ``train`` and ``test`` margins of `cross_validate`, and the ``drop`` between them.
+    """Average the ``train`` and ``test`` scores of `cross_validate`, and the ``drop`` between them.
 
     Returns the ``mean`` with ``low`` and ``high`` ends from a t interval over the folds. The folds share
     training entries, so the interval is only approximate, and for ``train`` it is too narrow.
@@ -75,4 +75,4 @@ def validation_summary(results: pd.DataFrame, confidence: float = 0.95) -> pd.Da
         .mean()
     )
     low, high = DescrStatsW(folds.to_numpy()).tconfint_mean(1 - probability(confidence, "confidence"))
-    return pd.DataFrame({"mean": folds.mean(), "low": low, "high": high}).rename_axis("margin")
+    return pd.DataFrame({"mean": folds.mean(), "low": low, "high": high}).rename_axis("score")

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -35,6 +36,19 @@ def castle_numbers(axis: Axis, castles: int, most: int = 15) -> None:
     """Number every castle on `axis` if there are at most `most`, and some of them otherwise."""
     step = 1 if castles <= most else 5 * math.ceil(castles / most / 5)
     axis.set_ticks(sorted({1, *range(step, castles + 1, step)}))
+
+
+def measure(table: pd.DataFrame) -> str:
+    """Return what the scores in a table of results are called."""
+    return str(table.attrs.get("measure", "margin"))
+
+
+def score_axis(ax: Axes, table: pd.DataFrame) -> None:
+    """Label the y axis with the table's measure, and show the whole range of a margin."""
+    ax.set_ylabel(measure(table).capitalize())
+    theme.as_percent(ax.yaxis)
+    if measure(table) == "margin":
+        ax.set_ylim(-1.05, 1.05)
 
 
 def usual_most(field: Field) -> int:

@@ -13,20 +13,23 @@ from numpy.typing import ArrayLike
 from gamesbook import theme
 from gamesbook.blotto.climbing import Climb
 from gamesbook.blotto.field import Field
-from gamesbook.blotto.plots._axes import castle_axis, castle_numbers
+from gamesbook.blotto.plots._axes import castle_axis, castle_numbers, measure, score_axis
 
 
 def climb_path(result: Climb) -> Figure:
-    """Draw the margin at each step of a climb, above the soldiers that each castle has gained or lost."""
+    """Draw the score at each step of a climb, above the soldiers that each castle has gained or lost."""
     figure, (above, below) = plt.subplots(2, figsize=(theme.WIDTH, 5.4), sharex=True, layout="constrained")
-    margin, plans = result.path["margin"], np.array(result.path["plan"].tolist())
-    above.plot(margin, "o-", color=theme.BLUE, ms=4 if result.steps < 60 else 2)
+    score, plans = result.path["score"], np.array(result.path["plan"].tolist())
+    above.plot(score, "o-", color=theme.BLUE, ms=4 if result.steps < 60 else 2)
     steps = f"{result.steps:,} step{'s' * (result.steps != 1)}"
-    above.set(ylabel="Margin", title=f"From {margin.iloc[0]:.1%} to {margin.iloc[-1]:.1%} in {steps}")
+    above.set(
+        ylabel=measure(result.path).capitalize(),
+        title=f"From {score.iloc[0]:.1%} to {score.iloc[-1]:.1%} in {steps}",
+    )
     theme.as_percent(above.yaxis)
 
     change = (plans - plans[0]).T
-    reach = max(int(np.abs(change).max()), 1)
+    reach = max(float(np.abs(change).max()), 1)
     extent = (-0.5, result.steps + 0.5, 0.5, len(change) + 0.5)
     image = below.imshow(
         change,
@@ -67,21 +70,21 @@ def start_spread(samples: Mapping[str, ArrayLike], ax: Axes | None = None) -> Ax
 
 
 def summits(climbs: pd.DataFrame, table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Draw the margins that a `search` reached beside those of the standings, by percentile."""
+    """Draw the scores that a `search` reached beside those of the standings, by percentile."""
     ax = theme.axes(ax)
-    for margins, colour, name in (
-        (climbs["margin"], theme.BLUE, "climbs"),
-        (table["margin"], theme.ORANGE, "entries"),
+    for scores, colour, name in (
+        (climbs["score"], theme.BLUE, "climbs"),
+        (table["score"], theme.ORANGE, "entries"),
     ):
-        ordered = np.sort(margins)
+        ordered = np.sort(scores)
         ax.stairs(
             ordered, np.linspace(0, 100, len(ordered) + 1), baseline=None, color=colour, lw=1.8, label=name
         )
-    ax.axhline(table["margin"].max(), color=theme.GREY, ls="--", lw=1, label="first place")
-    above = (climbs["margin"] > table["margin"].max()).sum()
-    title = f"Climbs that end above the winner's margin: {above:,} of {len(climbs):,}"
-    ax.set(xlabel="Percentile", ylabel="Margin", ylim=(-1.05, 1.05), title=title)
-    theme.as_percent(ax.yaxis)
+    ax.axhline(table["score"].max(), color=theme.GREY, ls="--", lw=1, label="first place")
+    above = (climbs["score"] > table["score"].max()).sum()
+    title = f"Climbs that end above the winner's {measure(table)}: {above:,} of {len(climbs):,}"
+    ax.set(xlabel="Percentile", title=title)
+    score_axis(ax, table)
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     return ax
 
@@ -107,7 +110,7 @@ def plan_against_field(plan: ArrayLike, field: Field, ax: Axes | None = None) ->
 
 
 def validation(results: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Draw the training and test margins of `cross_validate`, fold by fold."""
+    """Draw the training and test scores of `cross_validate`, fold by fold."""
     ax = theme.axes(ax)
     first = results["rank"] == 1
     for column, shift, colour, marker in (
@@ -115,13 +118,13 @@ def validation(results: pd.DataFrame, ax: Axes | None = None) -> Axes:
         ("test", 0.14, theme.ORANGE, "D"),
     ):
         name = "in the search" if column == "train" else "held out"
-        folds, margins = results["fold"] + shift, results[column]
-        ax.plot(folds[~first], margins[~first], marker, ms=3, alpha=0.45, color=colour)
-        ax.plot(folds[first], margins[first], marker, ms=7, color=colour, mec=theme.INK, label=name)
-        ax.axhline(margins[first].mean(), color=colour, ls="--", lw=1)
+        folds, scores = results["fold"] + shift, results[column]
+        ax.plot(folds[~first], scores[~first], marker, ms=3, alpha=0.45, color=colour)
+        ax.plot(folds[first], scores[first], marker, ms=7, color=colour, mec=theme.INK, label=name)
+        ax.axhline(scores[first].mean(), color=colour, ls="--", lw=1)
     train, test = results.loc[first, ["train", "test"]].mean()
     title = f"First choices (large) average {train:.1%} in the search and {test:.1%} held out"
-    ax.set(xlabel="Fold", ylabel="Margin", title=title)
+    ax.set(xlabel="Fold", ylabel=measure(results).capitalize(), title=title)
     theme.as_percent(ax.yaxis)
     theme.whole_ticks(ax.xaxis, 12)
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=2)

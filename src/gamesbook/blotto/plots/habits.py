@@ -18,7 +18,7 @@ def popularity(field: Field, ax: Axes | None = None) -> Axes:
     With many soldiers the bars would be too thin, so it counts last digits instead.
     """
     ax, most = theme.axes(ax, 3.4), max(usual_most(field), 6)
-    sent = field.plans[field.plans >= 3]
+    sent = field.plans[(field.plans >= 3) & (field.plans % 1 == 0)].astype(int)
     if most > 100:
         numbers, counts, xlabel = (
             np.arange(10),
@@ -55,7 +55,7 @@ def popularity(field: Field, ax: Axes | None = None) -> Axes:
 
 
 def intervals(gains: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Draw the estimates of `one_more_soldier` with their intervals, in points of margin."""
+    """Draw the estimates of `one_more_soldier` with their intervals, in percentage points."""
     ax, points = theme.axes(ax, 2.6), 100 * gains[["gain", "low", "high"]]
     rows = np.arange(len(points))
     ax.axvline(0, color=theme.GREY, lw=0.8)
@@ -65,7 +65,7 @@ def intervals(gains: pd.DataFrame, ax: Axes | None = None) -> Axes:
         ax.text(0.5, row, "too few placements", transform=ax.get_yaxis_transform(), ha="center", va="center")
     ax.set_yticks(rows, points.index)
     ax.set(
-        xlabel="Gain, in percentage points of margin",
+        xlabel="Gain, in percentage points",
         ylim=(len(rows) - 0.5, -0.5),
         title="What one soldier more is worth, with intervals",
     )
@@ -85,7 +85,7 @@ def family_profiles(field: Field, found: Families) -> Figure:
         ax.plot(castles, median, color=theme.BLUE)
         size = f"{len(members):,} {'entry' if len(members) == 1 else 'entries'}"
         ax.set_title(
-            f"{family}: {size}, margin {round(100 * found.table['margin'][family]):+}%",
+            f"{family}: {size}, {field.rules.measure} {round(100 * found.table['score'][family])}%",
             weight="normal",
             size=9,
         )

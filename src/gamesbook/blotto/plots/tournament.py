@@ -13,25 +13,27 @@ from matplotlib.ticker import PercentFormatter
 
 from gamesbook import theme
 from gamesbook.blotto.field import Field
-from gamesbook.blotto.plots._axes import castle_axis, castle_label, grid, usual_most
+from gamesbook.blotto.plots._axes import castle_axis, castle_label, grid, measure, score_axis, usual_most
 
 _MOST_BARS = 70
 _MOST_LINES = 3000
 
 
 def percentile_curve(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Draw margin against percentile, from the standings."""
+    """Draw score against percentile, from the standings."""
     ax = theme.axes(ax)
-    ax.axhline(0, color=theme.GREY, lw=0.8)
-    ax.plot(table["percentile"], table["margin"], color=theme.BLUE, marker="o" if len(table) <= 100 else None)
-    title = f"Margins run from {table['margin'].min():.0%} to {table['margin'].max():.0%}"
-    ax.set(xlabel="Percentile", ylabel="Margin", xlim=(-2, 102), ylim=(-1.05, 1.05), title=title)
-    theme.as_percent(ax.yaxis)
+    ax.axhline(table["score"].mean(), color=theme.GREY, lw=0.8)
+    ax.plot(table["percentile"], table["score"], color=theme.BLUE, marker="o" if len(table) <= 100 else None)
+    title = (
+        f"{measure(table).capitalize()}s run from {table['score'].min():.0%} to {table['score'].max():.0%}"
+    )
+    ax.set(xlabel="Percentile", xlim=(-2, 102), title=title)
+    score_axis(ax, table)
     return ax
 
 
 def castle_histograms(field: Field, table: pd.DataFrame) -> Figure:
-    """Draw a histogram of each castle's soldiers, coloured by the mean margin of the entries in each bar.
+    """Draw a histogram of each castle's soldiers, coloured by the mean score of the entries in each bar.
 
     Rare large numbers share the last bar. With many soldiers, each bar covers several numbers.
     With many castles, each has its own scale.
@@ -41,14 +43,15 @@ def castle_histograms(field: Field, table: pd.DataFrame) -> Figure:
     one_scale = columns < 4
     own_limits = np.maximum(np.quantile(field.plans, 0.98, axis=0, method="higher"), 1)
     limits = np.full(castles, usual_most(field)) if one_scale else own_limits
-    margin = table["margin"].sort_index()
-    reach = max(float(margin.abs().quantile(0.85)), 0.05)
-    colours = ScalarMappable(Normalize(-reach, reach), theme.SCALE)
+    score = table["score"].sort_index()
+    middle = float(score.mean())
+    reach = max(float((score - middle).abs().quantile(0.85)), 0.02)
+    colours = ScalarMappable(Normalize(middle - reach, middle + reach), theme.SCALE)
 
     figure, panels = grid(castles, columns, 1.45 if one_scale else 1.15, share_x=one_scale)
     for castle, (ax, most) in enumerate(zip(panels, limits, strict=True)):
         width = math.ceil((most + 1) / (_MOST_BARS if one_scale else _MOST_BARS // 2))
-        bars = margin.groupby(np.minimum(field.plans[:, castle], most) // width).agg(["size", "mean"])
+        bars = score.groupby(np.minimum(field.plans[:, castle], most) // width).agg(["size", "mean"])
         centres = bars.index.to_numpy() * width + (width - 1) / 2
         ax.bar(centres, bars["size"], width, color=colours.to_rgba(bars["mean"].to_numpy()), lw=0)
         name = castle_label(field, castle, 14)
@@ -66,7 +69,7 @@ def castle_histograms(field: Field, table: pd.DataFrame) -> Figure:
     figure.colorbar(
         colours,
         ax=panels,
-        label="Mean margin",
+        label=f"Mean {measure(table)}",
         format=PercentFormatter(1, 0),
         extend="both",
         aspect=30,

@@ -2,7 +2,7 @@
 
 A box is a lowest and a highest number of soldiers for each castle. More soldiers never hurt, so no plan
 in it scores more than its upper corner, although that corner usually sends too many to be a plan.
-Scores are *net*: the weight of the wins less that of the losses.
+Scores are nets (see `gamesbook.blotto.matches`), and soldiers are counted in units.
 """
 
 from typing import NamedTuple
@@ -15,7 +15,6 @@ from gamesbook.blotto import _kernels
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rules import Integers
 
-_LANES = 64  # opponents are padded to a multiple of this, so that no loop ends in a scalar tail
 _MOST_CUTS = 24  # cuts tried for each castle of a box
 _MOST_FOUND = 2048  # plans that one call returns
 
@@ -32,6 +31,8 @@ class Problem(NamedTuple):
     weights: Integers
     values: Integers
     soldiers: int
+    loss: int
+    payoffs: Integers
     cuts: NDArray[np.int64]
     rank: NDArray[np.int32]
     stakes: NDArray[np.float64]
@@ -39,22 +40,27 @@ class Problem(NamedTuple):
 
 def prepare(field: Field) -> Problem:
     """Merge identical entries, and list the cuts."""
-    troops, values, weights = _kernels.pack(field)
+    game = _kernels.pack(field)
+    troops, values, weights = game.troops, game.values, game.weights
     distinct, which = np.unique(troops, axis=1, return_inverse=True)
     merged = np.bincount(which.ravel(), weights).astype(np.int16 if weights.sum() < 2**15 else np.int32)
-    padding, soldiers = -len(merged) % _LANES, field.rules.soldiers
+    padding, soldiers = -len(merged) % _kernels.LANES, game.units
     cuts = np.zeros((len(values), min(soldiers, 2 * len(merged))), np.int64)
     rank = np.zeros((len(values), soldiers + 1), np.int32)
     stakes = np.zeros((len(values), cuts.shape[1] + 1))
     for castle, sent in enumerate(distinct):
-        crowd = np.bincount(sent, merged, soldiers + 1) * float(values[castle])
+        crowd = np.bincount(sent, merged, soldiers + 1) * float(
+            field.rules.values[castle] if not len(game.payoffs) else 1 + field.rules.values[castle]
+        )
         change = crowd[:-1] + crowd[1:]
         (useful,) = change.nonzero()
         cuts[castle, : len(useful)] = useful
         rank[castle, 1:] = np.cumsum(change > 0)
         stakes[castle, 1 : len(useful) + 1] = np.cumsum(change[useful])
     padded = np.ascontiguousarray(np.pad(distinct, ((0, 0), (0, padding))))
-    return Problem(padded, np.pad(merged, (0, padding)), values, soldiers, cuts, rank, stakes)
+    return Problem(
+        padded, np.pad(merged, (0, padding)), values, soldiers, game.loss, game.payoffs, cuts, rank, stakes
+    )
 
 
 @njit(cache=True, nogil=True)
@@ -70,12 +76,21 @@ def _lower(lead: Integers, theirs: Integers, old: int, new: int, value: int) -> 
 
 
 @njit(cache=True, nogil=True)
-def _net(lead: Integers, weights: Integers) -> int:
-    narrow = weights.dtype.type
-    total = narrow(0)
-    for o in range(len(lead)):
-        total = narrow(total + weights[o] * ((lead[o] > 0) - (lead[o] < 0)))
-    return int(np.int64(total))
+def _net(lead: Integers, weights: Integers, loss: int, payoffs: Integers) -> int:
+    total, narrow = 0, weights.dtype.type
+    centre = len(payoffs) // 2
+    if centre:
+        for o in range(len(lead)):
+            total += weights[o] * payoffs[centre + lead[o]]
+        return total
+    net = narrow(0)
+    if loss:
+        for o in range(len(lead)):
+            net = narrow(net + weights[o] * ((lead[o] > 0) - (lead[o] < 0)))
+    else:
+        for o in range(len(lead)):
+            net = narrow(net + weights[o] * (lead[o] > 0))
+    return int(np.int64(net))
 
 
 @njit(cache=True, nogil=True)
@@ -124,7 +139,7 @@ def explore(
     Stop after about `effort` boxes. Return those still open, the best plans found, their net, and the
     number of boxes examined. Finding a better plan raises `need` to its net.
     """
-    troops, weights, values, soldiers, cuts, rank, stakes = problem
+    troops, weights, values, soldiers, loss, payoffs, cuts, rank, stakes = problem
     castles, opponents = troops.shape
     depth = min(max(2**23 // opponents, 16), 128)
     stack = np.empty((depth, 2, castles), np.int64)
@@ -150,12 +165,12 @@ def explore(
                 _lower(lead, troops[c], corner[c], box[1, c], values[c])
                 corner[c], moved = box[1, c], True
         # An unmoved corner passed this test for the box that it was cut from.
-        if moved and _net(lead, weights) < need:
+        if moved and _net(lead, weights, loss, payoffs) < need:
             top -= 1
             continue
         castle, cut = _choose_cut(box, cuts, rank, stakes)
         if castle < 0:
-            net = _net(lead, weights)
+            net = _net(lead, weights, loss, payoffs)
             if net > need:
                 need, count = net, 0
             if net == need:

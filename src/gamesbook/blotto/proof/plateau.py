@@ -1,4 +1,4 @@
-"""Plans that tie for the best score: finding more of them nearby, and choosing the safest."""
+"""Plans that tie for the best score: finding more of them nearby, and choosing the safest. Soldiers are whole."""
 
 import time
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from gamesbook.blotto import matches
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rules import Integers, Plan
 from gamesbook.blotto.scoring import as_tuples, nets
@@ -50,10 +51,10 @@ def safest_first(plans: list[Plan], field: Field, look_further: bool, deadline: 
 def _room(plans: Integers, field: Field) -> Integers:
     """Return, for each plan, the leads in its few narrowest wins, from the narrowest."""
     counted = field.plans[field.whole_weights > 0]
-    values, rooms = np.array(field.rules.whole_values), []
+    rooms = []
     for first in range(0, len(plans), size := max(_MOST_CELLS // counted.size, 1)):
-        leads = np.sign(plans[first : first + size, None] - counted) @ values
-        rooms.append(np.sort(np.where(leads > 0, leads, values.sum() + 1), axis=1)[:, :32])
+        leads = np.subtract(*matches.points(plans[first : first + size, None], counted, field.rules))
+        rooms.append(np.sort(np.where(leads > 0, leads, 2**62), axis=1)[:, :32])
     return np.concatenate(rooms)
 
 

@@ -12,11 +12,12 @@ from tqdm import tqdm
 
 from gamesbook._checks import whole_number
 from gamesbook._jobs import workers
+from gamesbook.blotto import matches
 from gamesbook.blotto.climbing import search
 from gamesbook.blotto.field import Field
-from gamesbook.blotto.proof import branching, plateau
+from gamesbook.blotto.proof import branching, knapsack, plateau
 from gamesbook.blotto.rules import Plan
-from gamesbook.blotto.scoring import Record, as_tuples, nets, score
+from gamesbook.blotto.scoring import Record, as_score, as_tuples, nets, score
 from gamesbook.blotto.space import proportional_plan
 
 MAX_PLANS = 1_000_000
@@ -32,18 +33,18 @@ class BestResponse:
     Attributes
     ----------
     plans
-        Plans that tie for the best margin found. They send every soldier, and the one whose narrowest
+        Plans that tie for the best score found. They send every soldier, and the one whose narrowest
         wins are widest comes first.
     record
         The record of the first.
     proved
-        Whether no plan at all has a higher margin.
+        Whether no plan at all has a higher score.
     bound
-        A margin that no plan exceeds. It equals the record's if `proved`.
+        A margin, or the rules' other score, that no plan exceeds. It equals the record's if `proved`.
     complete
         Whether `plans` is proved to hold every optimal plan that sends all the soldiers.
     more
-        Whether further plans with this margin were found, beyond ``max_plans``.
+        Whether further plans with this score were found, beyond ``max_plans``.
     boxes
         The number of boxes of plans examined.
     """
@@ -60,9 +61,11 @@ class BestResponse:
 def best_response(
     field: Field, time_limit: float | None = None, max_plans: int = 10_000, *, n_jobs: int | None = None
 ) -> BestResponse:
-    """Find the plans with the highest margin against `field`, and prove it by branch and bound.
+    """Find the plans with the highest score against `field`, and prove it by branch and bound.
 
     It proves a series of ever lower ceilings, so that it has a useful `bound` whenever it is stopped.
+    Average points are solved by dynamic programming instead. If a scoring function can punish taking a castle,
+    the bound does not hold: the result is then the best of some climbs, and unproved unless it is perfect.
     The time grows steeply with the castles. Beyond about 13, expect a proof only if some plan wins every match.
 
     Parameters
@@ -89,14 +92,19 @@ def best_response(
     max_plans = whole_number(max_plans, "max_plans", 1, MAX_PLANS)
     proof = _Proof(field, max_plans, deadline)
     with contextlib.suppress(KeyboardInterrupt, TimeoutError):
-        proof.climb(n_jobs)
-        proof.descend(n_jobs)
+        if matches.is_separable(field.rules):
+            proof.add_up_castles()
+        else:
+            proof.climb(n_jobs)
+            if matches.more_never_hurts(field.rules):
+                proof.descend(n_jobs)
 
-    net, plans = proof.best[0], list(proof.best[1])
-    proved, more = proof.ceiling <= net, len(plans) > max_plans
-    plans = plateau.safest_first(plans[: max_plans + 1], field, more and proved, deadline)[:max_plans]
+    net, ties = proof.best[0], list(proof.best[1])
+    proved, more = proof.ceiling <= net, len(ties) > max_plans
+    ties = plateau.safest_first(ties[: max_plans + 1], proof.whole, more and proved, deadline)[:max_plans]
+    plans = as_tuples(field.rules.from_units(np.array(ties)))
     record = score(plans[0], field)
-    bound = record.margin if proved else proof.ceiling / proof.total
+    bound = record.score if proved else float(as_score(proof.ceiling, field))
     return BestResponse(
         tuple(plans), record, proved, bound, proof.ceiling < net and not more, more, proof.boxes
     )
@@ -110,10 +118,14 @@ class _Proof:
 
     def __init__(self, field: Field, max_plans: int, deadline: float) -> None:
         self.field, self.max_plans, self.deadline = field, max_plans, deadline
-        self.total = self.ceiling = int(field.whole_weights.sum())
-        self.boxes = 0
-        plan = proportional_plan(field.rules)
-        self.best: tuple[int, dict[Plan, None]] = (int(nets(np.array([plan]), field)[0]), {plan: None})
+        rules = field.rules
+        in_units = dataclasses.replace(rules, soldiers=rules.units, step=1)
+        self.whole = Field(field.units, in_units, weights=field.weights)  # plans are kept in units
+        sweep = matches.payoffs(np.ones(rules.castles), np.zeros(rules.castles), rules)
+        highest = sweep if rules.scoring is None else matches.table_of(rules).payoffs.max()
+        self.ceiling, self.boxes = int(highest) * int(field.whole_weights.sum()), 0
+        plan = proportional_plan(in_units)
+        self.best: tuple[int, dict[Plan, None]] = (int(nets(np.array([plan]), self.whole)[0]), {plan: None})
 
     @property
     def goal(self) -> int:
@@ -125,7 +137,7 @@ class _Proof:
         known = self.best[1] if net == self.best[0] else {}
         if net >= self.goal and (fresh := [plan for plan in plans if plan not in known]):
             self.best = (net, known | dict.fromkeys(fresh))
-            near, reached = plateau.spread(fresh, net, self.field, self.max_plans + 1, self.deadline)
+            near, reached = plateau.spread(fresh, net, self.whole, self.max_plans + 1, self.deadline)
             self.best = (reached, (self.best[1] if reached == net else {}) | dict.fromkeys(near))
 
     def climb(self, n_jobs: int | None) -> None:
@@ -135,8 +147,17 @@ class _Proof:
             climbs = search(
                 self.field, starts, seed, sampling="latin" if seed % 2 else "by_value", n_jobs=n_jobs
             )
-            top = climbs["margin"].max()
-            self.offer(climbs["plan"][climbs["margin"] == top].tolist(), round(top * self.total))
+            summits = self.field.rules.to_units(climbs["plan"].tolist())
+            reached = nets(summits, self.whole)
+            self.offer(as_tuples(summits[reached == reached.max()]), int(reached.max()))
+
+    def add_up_castles(self) -> None:
+        """Solve for average points by dynamic programming."""
+        plans, net = knapsack.best_plans(
+            matches.castle_gains(self.field), self.max_plans + 1, self._check_the_time
+        )
+        self.best = (net, dict.fromkeys(plans))
+        self.ceiling = self.goal - 1
 
     def descend(self, n_jobs: int | None) -> None:
         """Prove lower and lower ceilings. Each claim is chosen to cost several times the last, so little is wasted."""
@@ -169,7 +190,7 @@ class _Proof:
             for _, plans, net, examined in sorted(results, key=lambda result: -result[2]):
                 self.offer(as_tuples(plans), net)
                 self.boxes += examined
-            best, bound = self.best[0] / self.total, self.ceiling / self.total
+            best, bound = as_score([self.best[0], self.ceiling], self.field)
             bar.set_postfix_str(f"best {best:.1%}, at most {bound:.1%}", refresh=False)
             bar.update(sum(examined for *_, examined in results))
 

@@ -14,7 +14,8 @@ from gamesbook.blotto.reading.names import find_names
 from gamesbook.blotto.reading.rows import Reading, fill_blanks, find_strays, read_plans, summary_label
 from gamesbook.blotto.reading.sheets import Sheet, open_sheet
 from gamesbook.blotto.reading.table import Columns, Table, resolve, spell
-from gamesbook.blotto.rules import MAX_SOLDIERS, Rules
+from gamesbook.blotto.rules import MAX_SOLDIERS, Ranking, Rules
+from gamesbook.blotto.variants import Scoring, Ties
 
 _SAMPLE_ROWS = 1000
 
@@ -25,6 +26,10 @@ def read_field(
     values: Iterable[float] | None = None,
     strict: bool = False,
     *,
+    ranking: Ranking = "margin",
+    ties: Ties = "split",
+    step: float = 1,
+    scoring: Scoring | None = None,
     columns: Columns | None = None,
     name_column: str | int | None = None,
     header: int | None = None,
@@ -47,6 +52,8 @@ def read_field(
         The points of each castle; by default 1, 2, 3 and so on.
     strict
         Raise on an illegal row, rather than set it aside with a warning.
+    ranking, ties, step, scoring
+        As for `Rules`.
     columns
         The castle columns in order, by header, letter or position from 1: ``["North", "South"]``,
         ``"B:K"`` or ``[2, 3, 4]``. Needed only if the file is ambiguous.
@@ -91,8 +98,15 @@ def read_field(
             if 2 * sum(is_number(source.rows[i][c]) for c in castles) > len(castles)
         ]
         rows = source.rows[start:]
-        reading = read_plans(rows, castles, budget)
-        rules = Rules(points or range(1, len(castles) + 1), reading.budget)
+        reading = read_plans(rows, castles, budget, divided=step != 1)
+        rules = Rules(
+            points or range(1, len(castles) + 1),
+            reading.budget,
+            ranking=ranking,
+            ties=ties,
+            step=step,
+            scoring=scoring,
+        )
         strays = find_strays(rows, reading, table, castles, rules)
         filled, blanks = fill_blanks(reading.plans, rules)
         faults = {source.numbers[start + i]: reason for i, reason in (blanks | strays).items()}

@@ -32,7 +32,7 @@ def summary_label(row: list[str]) -> str | None:
     return label if labels.is_summary(label) else None
 
 
-def read_plans(rows: list[list[str]], castles: list[int], soldiers: int | None) -> Reading:
+def read_plans(rows: list[list[str]], castles: list[int], soldiers: int | None, divided: bool) -> Reading:
     """Read the numbers. If "1,200" could be thousands or a decimal, take the reading that fits the budget best."""
     distinct = {row[c] for row in rows for c in castles}
     doubtful = sorted(cell for cell in distinct if number(cell) != number(cell, thousands=False))
@@ -44,7 +44,7 @@ def read_plans(rows: list[list[str]], castles: list[int], soldiers: int | None) 
         }
         parsed |= dict.fromkeys(BLANKS, "")
         plans = [[parsed[row[c]] for c in castles] for row in rows]
-        totals = _totals(plan for plan, counted in zip(plans, is_entry, strict=True) if counted)
+        totals = _totals((plan for plan, counted in zip(plans, is_entry, strict=True) if counted), divided)
         commonest = max(((count, total) for total, count in totals.items()), default=(0, 0))[1]
         readings.append(Reading(plans, totals, soldiers or commonest))
     best = max(readings, key=lambda reading: reading.on_budget)
@@ -61,10 +61,15 @@ def read_plans(rows: list[list[str]], castles: list[int], soldiers: int | None) 
     return best
 
 
-def _totals(plans: Iterable[list[Any]]) -> Counter[int]:
-    """Count the totals of the rows that have only whole numbers and blanks."""
-    filled = (list(filter(None, plan)) for plan in plans)
-    return Counter(sum(cells) for cells in filled if set(map(type, cells)) == {int} and min(cells) > 0)
+def _totals(plans: Iterable[list[Any]], divided: bool = True) -> Counter[int]:
+    """Count the whole totals of the rows that have only blanks and numbers, whole unless soldiers may be `divided`."""
+    filled, allowed = (list(filter(None, plan)) for plan in plans), {int, float} if divided else {int}
+    sums = (
+        round(sum(cells), 6)
+        for cells in filled
+        if cells and set(map(type, cells)) <= allowed and min(cells) > 0
+    )
+    return Counter(int(total) for total in sums if total % 1 == 0)
 
 
 def find_strays(
@@ -108,7 +113,7 @@ def fill_blanks(plans: list[list[Any]], rules: Rules) -> tuple[list[int], dict[i
             faults[i] = fault
         elif set(plan) == {""}:
             faults[i] = "all its castles are blank"
-        elif sum(zeroed) < rules.soldiers:
+        elif sum(zeroed) < rules.soldiers - 1e-9:
             sent = f"{sum(zeroed):,} of the {rules.soldiers:,} soldiers"
             faults[i] = f"castle {plan.index('') + 1} is blank, and the rest send only {sent}"
         else:

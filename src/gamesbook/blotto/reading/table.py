@@ -46,7 +46,7 @@ class Table:
 
     def agreement(self, columns: Iterable[int]) -> float:
         """Count the rows in which `columns` add up to the budget, or else to their most common total."""
-        totals = Counter(self.numbers[:, list(columns)].sum(axis=1).tolist())
+        totals = Counter(self.numbers[:, list(columns)].sum(axis=1).round(6).tolist())
         common = max(totals.values())
         # With a known budget, the most common total only breaks ties.
         return totals[self.soldiers] + common / (len(self.rows) + 1) if self.soldiers else common

@@ -1,0 +1,41 @@
+"""The most average points, exactly. Each castle pays on its own, so this is a knapsack problem."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gamesbook._jobs import progress
+from gamesbook.blotto.rules import Integers, Plan
+
+
+def best_plans(gains: Integers, most: int, check_the_time: Callable[[], None]) -> tuple[list[Plan], int]:
+    """Return up to `most` of the plans that send every unit and gain the most, and that gain.
+
+    `gains` is [castle, units], and never falls along a row.
+    """
+    castles, size = gains.shape
+    onward = gains.copy()  # onward[c, s] is the most that s units gain at castle c and those after it
+    for castle in progress(range(castles - 2, -1, -1), "Castles"):
+        onward[castle] = gains[castle, 0] + onward[castle + 1]
+        # A unit that gains nothing here is no worse sent further on, so only the rises need trying.
+        for sent in np.flatnonzero(np.diff(gains[castle])) + 1:
+            check_the_time()
+            np.maximum(
+                onward[castle, sent:],
+                gains[castle, sent] + onward[castle + 1, :-sent],
+                out=onward[castle, sent:],
+            )
+
+    plans: list[Plan] = []
+    unfinished: list[tuple[Plan, int]] = [((), size - 1)]
+    while unfinished and len(plans) < most:
+        head, left = unfinished.pop()
+        if (castle := len(head)) == castles - 1:
+            plans.append((*head, left))
+            continue
+        totals = gains[castle, : left + 1] + onward[castle + 1, left::-1]
+        unfinished += [
+            ((*head, sent), left - sent)
+            for sent in np.flatnonzero(totals == onward[castle, left])[:most].tolist()
+        ]
+    return plans, int(onward[0, -1])

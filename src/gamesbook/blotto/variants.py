@@ -1,0 +1,129 @@
+"""Two other ways to score a match, and the table that makes any such function fast.
+
+A scoring function takes the `outcomes` of the castles (1 where I sent more, 0 for a tie, -1 where I sent
+fewer) and their `values`, both tuples. It returns my points and my opponent's.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import groupby, product
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamesbook._checks import whole_number
+
+MAX_SCORED_CASTLES = 13  # a function is called once for each of 3 ** castles outcomes
+
+Scoring = Callable[[tuple[int, ...], tuple[float, ...]], tuple[float, float]]
+Ties = Literal["split", "nobody"]
+
+
+def check_ties(ties: str) -> None:
+    """Raise ValueError unless `ties` says who gets a tied castle."""
+    if ties not in ("split", "nobody"):
+        raise ValueError(f"ties must be 'split' or 'nobody', not {ties!r}.")
+
+
+def castle_points(
+    outcomes: Sequence[int], values: Sequence[float], ties: Ties = "split"
+) -> tuple[float, float]:
+    """Score a match in the usual way.
+
+    Examples
+    --------
+    >>> castle_points((1, 0, -1), (1, 2, 3))
+    (2.0, 4.0)
+    """
+    totals = {1: 0.0, 0: 0.0, -1: 0.0}
+    for outcome, value in zip(outcomes, values, strict=True):
+        totals[outcome] += value
+    half = totals[0] / 2 if ties == "split" else 0
+    return totals[1] + half, totals[-1] + half
+
+
+@dataclass(frozen=True)
+class RunBonus:
+    """The usual points, plus `bonus` for each run of at least `length` consecutive castles that one side takes.
+
+    A longer run earns the bonus once more for each further castle.
+
+    Examples
+    --------
+    >>> RunBonus(length=2, bonus=5)((1, 1, 1, -1), (1, 2, 3, 4))
+    (16.0, 4.0)
+    """
+
+    length: int = 3
+    bonus: float = 5
+    ties: Ties = "split"
+
+    def __post_init__(self) -> None:
+        whole_number(self.length, "length", 1)
+        check_ties(self.ties)
+
+    def __call__(self, outcomes: tuple[int, ...], values: tuple[float, ...]) -> tuple[float, float]:
+        runs = {1: 0, 0: 0, -1: 0}
+        for outcome, run in groupby(outcomes):
+            runs[outcome] += max(len(list(run)) - self.length + 1, 0)
+        mine, theirs = castle_points(outcomes, values, self.ties)
+        return mine + self.bonus * runs[1], theirs + self.bonus * runs[-1]
+
+
+@dataclass(frozen=True)
+class Race:
+    """The castles are fought in order, and the match stops as soon as one side has `target` points.
+
+    Examples
+    --------
+    >>> Race(target=3)((1, 1, -1, -1), (1, 2, 3, 4))
+    (3.0, 0.0)
+    """
+
+    target: float = 20
+    ties: Ties = "split"
+
+    def __post_init__(self) -> None:
+        check_ties(self.ties)
+
+    def __call__(self, outcomes: tuple[int, ...], values: tuple[float, ...]) -> tuple[float, float]:
+        mine = theirs = 0.0
+        share = {1: 1, 0: 0.5 if self.ties == "split" else 0, -1: 0}
+        for outcome, value in zip(outcomes, values, strict=True):
+            mine, theirs = mine + value * share[outcome], theirs + value * share[-outcome]
+            if max(mine, theirs) >= self.target - 1e-9:
+                break
+        return mine, theirs
+
+
+def tabulate(scoring: Scoring, values: tuple[float, ...]) -> NDArray[np.float64]:
+    """Return my points for every set of outcomes, in the order of counting in base 3 with castle 1 as the last digit.
+
+    Reversing the table swaps the two sides.
+    """
+    if len(values) > MAX_SCORED_CASTLES:
+        raise ValueError(f"A scoring function is limited to {MAX_SCORED_CASTLES} castles, not {len(values)}.")
+    table = np.empty((3 ** len(values), 2))
+    for row, digits in enumerate(product((-1, 0, 1), repeat=len(values))):
+        outcomes = digits[::-1]
+        try:
+            table[row] = mine, theirs = result = scoring(outcomes, values)
+            sound = math.isfinite(mine) and math.isfinite(theirs)
+        except Exception as error:
+            raise ValueError(
+                f"The scoring function must return both sides' points, but for {outcomes} that failed: {error!r}"
+            ) from error
+        if not sound:
+            raise ValueError(
+                f"The scoring function returned {result} for outcomes {outcomes}. Points must be finite."
+            )
+    table = table.round(9)  # so that 0.1 + 0.2 ties with 0.3
+    if not table.any():
+        raise ValueError("The scoring function never awards a point.")
+    if (table[:, 0] != table[::-1, 1]).any():
+        raise ValueError(
+            "The scoring function must treat both sides alike: swapping the outcomes must swap the points."
+        )
+    return table[:, 0].copy()
