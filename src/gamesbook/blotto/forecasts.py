@@ -16,6 +16,8 @@ from numpy.typing import NDArray
 from gamesbook._checks import whole_number
 from gamesbook.blotto.climbing import local_optima, search
 from gamesbook.blotto.field import Field
+from gamesbook.blotto.matches import is_separable
+from gamesbook.blotto.proof.solver import best_response
 from gamesbook.blotto.rules import Plan
 from gamesbook.blotto.scoring import scores, standings
 
@@ -53,7 +55,9 @@ def mix(fields: Sequence[Field], shares: Sequence[float]) -> Field:
 
 
 def best_reply(forecast: Field, starts: int = 3600, seed: int = 0) -> Plan:
-    """Return the best plan that a `search` finds against a forecast."""
+    """Return the best plan that a `search` finds against a forecast; for average points, the exact best."""
+    if is_separable(forecast.rules):
+        return best_response(forecast, max_plans=1).plans[0]
     plan: Plan = local_optima(search(forecast, starts, seed))["plan"].iloc[0]
     return plan
 

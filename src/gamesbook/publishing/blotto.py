@@ -200,8 +200,11 @@ def entrant(standing: Any) -> str:
     return page.escape(name) if name else f"the entry in row {standing['row']:,}"
 
 
-def describe_field(source: Any, field: blotto.Field, table: str = "rejected") -> None:
-    """Say where the entries come from, under what rules they play, and which rows were set aside."""
+def describe_field(source: Any, field: blotto.Field, number: int | None = None) -> None:
+    """Say where the entries come from, under what rules they play, and which rows were set aside.
+
+    `number` counts the field among several past rounds.
+    """
     rules, is_round = field.rules, isinstance(_round_or_file("field", source), int)
     origin = (
         f"round {source} of FiveThirtyEight's Battle for Riddler Nation"
@@ -211,15 +214,15 @@ def describe_field(source: Any, field: blotto.Field, table: str = "rejected") ->
     counting = rules.values == tuple(range(1, rules.castles + 1))
     worth = f"1 to {rules.castles}" if counting else ", ".join(f"{value:.12g}" for value in rules.values)
     page.say(
-        f"The field is {origin}: **{len(field):,} entries**, "
+        f"{f'Past round {number}' if number else 'The field'} is {origin}: **{len(field):,} entries**, "
         f"each with a budget of {page.count(rules.soldiers, 'soldier')} "
         f"for {rules.castles} castles worth {worth} points."
     )
-    if others := _unusual_rules(rules):
+    if (others := _unusual_rules(rules)) and number in (None, 1):
         page.say(" ".join(others))
     if not is_round:
         page.say("\n".join(f"- {page.escape(note)}" for note in field.notes))
-    page.save(field.rejected, table)
+    page.save(field.rejected, f"rejected-{number}" if number else "rejected")
     if len(field.rejected):
         page.say(f"**Warning: {page.count(len(field.rejected), 'row')} set aside.** These play no matches:")
         page.show(field.rejected if field.names else field.rejected.drop(columns="name"), rows=200)

@@ -52,7 +52,7 @@ def ordinal(number: int) -> str:
 
 def listed(items: Iterable[object]) -> str:
     """Return "3, 5, 8"."""
-    return ", ".join(map(str, items))
+    return ", ".join(f"{item:.12g}" if isinstance(item, float) else str(item) for item in items)
 
 
 def show(

@@ -57,12 +57,12 @@ def backtest_places(results: pd.DataFrame, ax: Axes | None = None) -> Axes:
     rounds = results["round"].unique()
     ax.set(
         xlabel="Round",
-        ylabel="Place, as a share of the field",
+        ylabel="Finished in the top",
         xticks=rounds,
         xlim=(rounds.min() - 0.5, rounds.max() + 0.5),
     )
     ax.set_ylim(top=-0.01, bottom=1.08 * max((results["place_high"] / results["entries"]).max(), 0.1))
-    ax.set_title("Where each forecast's best reply finished (higher is better)")
+    ax.set_title("Where each forecast's reply finished")
     theme.as_percent(ax.yaxis)
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     return ax

@@ -71,7 +71,7 @@ def best_response(
     Parameters
     ----------
     field
-        The opponents, with their weights if they have any.
+        The opponents, with their weights if they have any. The proof is for ``field.whole_weights``.
     time_limit
         Seconds after which to return the best so far. Ctrl-C does the same.
     max_plans
