@@ -34,6 +34,12 @@ def test_a_margin_against_a_mix_is_the_mix_of_the_margins():
     )
 
 
+def test_the_reply_for_average_points_is_exact_whatever_the_starts():
+    field = blotto.Field(crowd(0).plans, blotto.Rules(RULES.values, 30, ranking="points"))
+    best = max(blotto.score(plan, field).points for plan in blotto.all_plans(RULES))
+    assert blotto.score(forecasts.best_reply(field, starts=1), field).points == pytest.approx(best)
+
+
 def test_pooling_learns_whether_old_rounds_matter():
     a, b = crowd(0, "multinomial"), crowd(1, "by_value")
     assert forecasts.Pooled().fit([a, b, b]) == 0
