@@ -8,6 +8,7 @@ import sysconfig
 import tomllib
 import venv
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
@@ -81,6 +82,7 @@ def test_run_and_build_after_installing(tmp_path, way):
     venv.create(home, symlinks=True)
     packages = next(home.glob("lib/python*/site-packages"))
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    (home / "share").symlink_to(Path(sys.prefix) / "share")  # nbconvert keeps its templates there
     offline = ["--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed"]
     call(home / "bin/python", "-m", "pip", "install", *offline, target, cwd=work)
     shutil.rmtree(source)

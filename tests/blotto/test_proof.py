@@ -1,4 +1,5 @@
 import _thread
+import signal
 import threading
 from fractions import Fraction
 from itertools import product
@@ -114,8 +115,19 @@ def test_a_time_limit_and_ctrl_c_end_a_hopeless_proof():
     rules = blotto.Rules(range(10, 30), 200)
     field = blotto.Field(blotto.random_plans(rules, 500, sampling="by_value"), rules)
     assert not blotto.best_response(field, time_limit=0.3).proved
-    threading.Timer(1, _thread.interrupt_main).start()
-    result = blotto.best_response(field, time_limit=120)
+    heard = []
+
+    def interrupt(*_):
+        heard.append(True)
+        raise KeyboardInterrupt
+
+    previous = signal.signal(signal.SIGINT, interrupt)  # a job in the background starts with Ctrl-C ignored
+    try:
+        threading.Timer(1, _thread.interrupt_main).start()
+        result = blotto.best_response(field, time_limit=120)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert heard
     assert not result.proved
     assert result.record.margin < result.bound
 

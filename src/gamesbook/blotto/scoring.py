@@ -28,10 +28,13 @@ class Record:
     losses: float
     points: float = dataclasses.field(default=math.nan, compare=False)
     score: float = dataclasses.field(default=math.nan, compare=False)
+    _margin: float | None = dataclasses.field(default=None, compare=False)  # from the whole weights, unrounded
 
     @property
     def margin(self) -> float:
         """Wins minus losses, as a share of matches, from -1 to 1."""
+        if self._margin is not None:
+            return self._margin
         return (self.wins - self.losses) / (self.wins + self.ties + self.losses or 1)
 
     def __repr__(self) -> str:
@@ -52,7 +55,7 @@ def score(plan: ArrayLike, field: Field) -> Record:
     Record(wins=1060, ties=25, losses=302, margin=54.7%)
     """
     counts = _records(np.array([field.rules.check(plan)]), field, False, None)
-    return Record(*(counts[name].item() for name in ("wins", "ties", "losses", "points", "score")))
+    return Record(*(counts[name].item() for name in ("wins", "ties", "losses", "points", "score", "margin")))
 
 
 def standings(field: Field, *, n_jobs: int | None = None) -> pd.DataFrame:
