@@ -28,7 +28,9 @@ class Record:
     losses: float
     points: float = dataclasses.field(default=math.nan, compare=False)
     score: float = dataclasses.field(default=math.nan, compare=False)
-    _margin: float | None = dataclasses.field(default=None, compare=False)  # from the whole weights, unrounded
+    _margin: float | None = dataclasses.field(
+        default=None, compare=False
+    )  # from the whole weights, unrounded
 
     @property
     def margin(self) -> float:
