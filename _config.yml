@@ -33,7 +33,7 @@ sphinx:
     napoleon_use_ivar: true
     napoleon_use_rtype: false
     # Links to other projects' classes would need a network.
-    nitpick_ignore_regex: [["py:class", '(numpy|pandas|pd|scipy|fractions|collections)\..*']]
+    nitpick_ignore_regex: [["py:class", 'NDArray|(numpy|pandas|pd|scipy|fractions|collections)\..*']]
     html_static_path: [book/_static]
     html_css_files: [book.css]
     html_theme_options:
