@@ -128,7 +128,7 @@ def nets(plans: NDArray[Any], field: Field) -> Integers:
     if matches.is_separable(field.rules):
         return _add_up(matches.castle_gains(field), plans, field)
     wins, losses, points = _tally(plans, field).T
-    return np.asarray({"margin": wins - losses, "wins": wins, "points": points}[field.rules.ranking])
+    return _net(wins, losses, points, field)
 
 
 def as_score(net: ArrayLike, field: Field) -> NDArray[np.float64]:
@@ -156,10 +156,7 @@ def _records(
         points = _add_up(matches.castle_gains(field, exact=rules.ranking == "points"), plans, field)
     points = points - own * matches.points(plans[0], plans[0], rules)[0].astype(points.dtype)
     played = field.whole_weights.sum() - own
-    net, per_match = (
-        {"margin": wins - losses, "wins": wins, "points": points}[rules.ranking],
-        np.maximum(played, 1),
-    )
+    net, per_match = _net(wins, losses, points, field), np.maximum(played, 1)
     unit = 1 if field.weights is None else field.weights.sum() / field.whole_weights.sum()
     return {
         "wins": wins * unit,
@@ -169,6 +166,10 @@ def _records(
         "points": points / per_match * matches.point_unit(rules),
         "score": net / per_match * matches.payoff_unit(rules),
     }
+
+
+def _net(wins: Integers, losses: Integers, points: NDArray[Any], field: Field) -> NDArray[Any]:
+    return np.asarray({"margin": wins - losses, "wins": wins, "points": points}[field.rules.ranking])
 
 
 def _add_up(gains: NDArray[Any], plans: NDArray[Any], field: Field) -> NDArray[Any]:

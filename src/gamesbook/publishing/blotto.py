@@ -97,11 +97,11 @@ PARAMETERS: dict[str, Converter] = {
 
 def preflight(settings: Mapping[str, Any]) -> None:
     """Read the field and check the parameters that depend on it, so that mistakes cost no kernel."""
-    field = _read(settings["field"], {name: settings[name] for name in _READING})
+    options = reading(settings)
+    field = _read(settings["field"], options)
     more_never_hurts(field.rules)  # tries a scoring function on every outcome
     if settings.get("rounds"):
-        with warnings.catch_warnings(action="ignore", category=blotto.FieldWarning):
-            past = [_read(each, {name: settings[name] for name in _READING}) for each in settings["rounds"]]
+        past = [load_field(each, **options) for each in settings["rounds"]]
         blotto.forecasts.check_rounds(past)
         whole(2, MAX_BACKTEST_ENTRIES)("The size of a round to backtest", max(map(len, past[1:]), default=2))
     for name in ("plan", "start"):
