@@ -1,0 +1,78 @@
+"""A league's record on disk: a line of JSON for its settings, then one for each finished game."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from gamesbook.halite._seats import Agent, agent_name
+from gamesbook.halite.bots.base import Bot
+from gamesbook.halite.fixtures import Result
+
+FORMAT = 1
+_KIND = "gamesbook halite league"
+
+
+def fingerprint(agent: Agent) -> str:
+    """Return text that changes with a file's code, a bot's settings or a callable's name."""
+    if isinstance(agent, Path):
+        return hashlib.sha256(b"\n".join(agent.read_bytes().splitlines())).hexdigest()
+    return repr(agent) if isinstance(agent, Bot) else agent_name(agent)
+
+
+def resume(path: Path, settings: dict[str, Any]) -> list[Result]:
+    """Return the games in a checkpoint, which is created if need be, and leave it ready for `append`."""
+    header = {"kind": _KIND, "format": FORMAT, **settings}
+    try:
+        text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
+        results = _parse(text, header) if text else []
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_name(path.name + ".part")
+        unfinished.write_text(
+            "".join(map(_line, [header, *(r._asdict() for r in results)])), encoding="utf-8"
+        )
+        unfinished.replace(path)
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise ValueError(f"Cannot use the checkpoint {path}: {cause}. Choose another path.") from None
+    return results
+
+
+def append(path: Path, result: Result) -> None:
+    """Add a finished game."""
+    with path.open("a", encoding="utf-8") as file:
+        file.write(_line(result._asdict()))
+
+
+def _line(record: dict[str, Any]) -> str:
+    return json.dumps(record) + "\n"
+
+
+def _parse(text: str, header: dict[str, Any]) -> list[Result]:
+    first, *lines = text.split("\n")
+    try:
+        found = json.loads(first)
+    except ValueError:
+        found = None
+    if not isinstance(found, dict) or found.get("kind") != _KIND:
+        raise ValueError("it is not a league's checkpoint")
+    for name, wanted in header.items():
+        if found.get(name) != wanted:
+            raise ValueError(f"it has {name} {found.get(name)!r:.200}, but this league has {wanted!r:.200}")
+    results = []
+    # Whatever follows the last newline was being written at the interruption; that game is played again.
+    for number, line in enumerate(lines[:-1], 2):
+        if line.strip():
+            try:
+                results.append(_result(json.loads(line)))
+            except (TypeError, ValueError):
+                raise ValueError(f"line {number} is damaged") from None
+    return results
+
+
+def _result(record: dict[str, Any]) -> Result:
+    result = Result(**record)
+    for reward, place, fault, _ in zip(result.rewards, result.places, result.faults, range(4), strict=True):
+        if not (isinstance(reward, int | None) and place in range(1, 5) and isinstance(fault, str)):
+            raise ValueError(record)
+    return result

@@ -1,0 +1,1 @@
+"""Bots that play on arrays, and double as Kaggle agents."""

@@ -1,0 +1,52 @@
+"""The course of a game in numbers, after the charts in Kha Vo's account of the 2020 competition."""
+
+import numpy as np
+import pandas as pd
+
+from gamesbook.halite import _kernels
+from gamesbook.halite._kernels import CARGO, KILLS, LOSSES, MINED, SHIP_OWNER, YARD_OWNER
+from gamesbook.halite.board import NOBODY
+from gamesbook.halite.replays import Replay, check_replay, count_by_seat
+
+
+def statistics(replay: Replay) -> pd.DataFrame:
+    """Return the standing of each seat at each step of a game.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row for each ``step`` and ``seat``, with its ``name``, its banked ``halite``, its ``ships``,
+        ``empty_ships`` and ``yards``, and the ``cargo`` afloat. Three columns are totals so far: the halite
+        ``mined``, the ``kills`` of enemy ships in collisions that it won, and its ``losses`` of ships in any
+        collision or ramming.
+
+    Examples
+    --------
+    >>> from gamesbook.halite import miner_agent, play
+    >>> table = statistics(play([miner_agent()], episode_steps=20))
+    >>> table.loc[:2, ["step", "halite", "ships", "yards"]].to_numpy().tolist()
+    [[0, 5000, 1, 0], [1, 4500, 0, 1], [2, 4000, 1, 1]]
+    """
+    check_replay(replay)
+    steps, players = replay.banks.shape
+    events = np.zeros((steps, players, 3), np.int64)
+    for step in range(steps - 1):
+        position = replay.halite[step].copy(), replay.units[step].copy(), replay.banks[step].copy()
+        orders = replay.orders(step)
+        _kernels.turn(step, *position, orders.moves, orders.spawns, events[step + 1])
+    totals = events.cumsum(axis=0)
+    owner, cargo = replay.units[:, SHIP_OWNER], replay.units[:, CARGO]
+    columns = {
+        "step": np.arange(steps).repeat(players),
+        "seat": np.tile(np.arange(players), steps),
+        "name": np.array(replay.names * steps),
+        "halite": replay.banks,
+        "ships": count_by_seat(owner, players),
+        "empty_ships": count_by_seat(np.where(cargo == 0, owner, NOBODY), players),
+        "yards": count_by_seat(replay.units[:, YARD_OWNER], players),
+        "cargo": np.stack([cargo.sum(axis=1, where=owner == seat) for seat in range(players)], axis=1),
+        "mined": totals[..., MINED],
+        "kills": totals[..., KILLS],
+        "losses": totals[..., LOSSES],
+    }
+    return pd.DataFrame({name: values.ravel() for name, values in columns.items()})
