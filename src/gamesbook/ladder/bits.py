@@ -1,0 +1,60 @@
+"""Helpers for writing rules. A *mask* is a set of cells or moves, kept as the bits of an integer."""
+
+from collections.abc import Iterable
+
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe.tuple import tuple_setitem
+from numba.extending import overload
+
+from gamesbook.ladder._intrinsics import popcount
+
+__all__ = ["count", "lowest", "mask", "replace"]
+
+
+def mask(cells: Iterable[int]) -> int:
+    """Return the mask of some cells. Use it to prepare constants; it is not compiled.
+
+    >>> bin(mask([0, 1, 4]))
+    '0b10011'
+    """
+    return sum(1 << cell for cell in set(cells))
+
+
+def count(cells: int) -> int:
+    """Return the number of cells in a mask.
+
+    >>> count(0b10011)
+    3
+    """
+    return int(cells).bit_count()
+
+
+def lowest(cells: int) -> int:
+    """Return the first cell of a mask that is not empty.
+
+    >>> lowest(0b10100)
+    2
+    """
+    return int(cells & -cells).bit_length() - 1
+
+
+def replace(items: tuple[int, ...], index: int, value: int) -> tuple[int, ...]:
+    """Return a tuple with one item changed.
+
+    >>> replace((3, 4, 5), 1, 0)
+    (3, 0, 5)
+    """
+    changed = list(items)
+    changed[index] = value
+    return tuple(changed)
+
+
+def _replace(items: tuple[int, ...], index: int, value: int) -> tuple[int, ...]:
+    if not -len(items) <= index < len(items):
+        raise IndexError("tuple index out of range")
+    return tuple_setitem(items, index + len(items) * (index < 0), value)  # type: ignore
+
+
+overload(count)(lambda cells: lambda cells: popcount(cells))
+overload(lowest)(lambda cells: lambda cells: trailing_zeros(cells))
+overload(replace, strict=False)(lambda items, index, value: _replace)

@@ -1,0 +1,89 @@
+"""The matches of a ladder so far, kept in a JSON file (docs/formats.md)."""
+
+import json
+import os
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from gamesbook.ladder._compiler import fingerprint
+from gamesbook.ladder.matches import Match, Referee
+
+FORMAT = 1  # also changes if the engine would play a seed differently
+
+
+class Checkpoint:
+    """Plays each of a referee's matches once, and remembers it: in the file `path`, if there is one."""
+
+    def __init__(self, referee: Referee, path: str | os.PathLike[str] | None) -> None:
+        if not isinstance(path, str | os.PathLike | None):
+            raise ValueError(f"checkpoint must be the path of a file, such as 'hex.json', not {path!r}.")
+        self.referee, self.path = referee, None if path is None else Path(path).expanduser()
+        self.matches: dict[tuple[int, int, int], Match] = {}
+        names = ("seed", "games", "threshold", "exploration", "sequential")
+        self.settings: dict[str, Any] = {
+            "game": referee.game.name,
+            "cap": referee.game.cap,
+            "rules": fingerprint(referee.game),
+            **{name: getattr(referee, name) for name in names},
+        }
+        if self.path and self.path.exists():
+            self._read(self.path)
+        self._write()  # a path that cannot be written fails now, not after a long match
+
+    def play(self, number: int, weak: int, strong: int) -> Match:
+        """Return a match, playing it only if it is new."""
+        if (number, weak, strong) not in self.matches:
+            self.matches[number, weak, strong] = self.referee.play(number, weak, strong)
+            self._write()
+        return self.matches[number, weak, strong]
+
+    def _read(self, path: Path) -> None:
+        remedy = "Delete it, or name another file."
+        try:
+            content = json.loads(path.read_bytes())
+            version = content["format"]
+            if version == FORMAT:
+                settings, matches = dict(content["settings"]), [Match(**row) for row in content["matches"]]
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise ValueError(f"{path} is not a ladder's checkpoint, or is damaged. {remedy}") from error
+        if version != FORMAT:
+            raise ValueError(f"{path} has format {version!r}, but this release reads {FORMAT}. {remedy}")
+        for name, value in self.settings.items():
+            if settings.get(name) != value:
+                was = "other rules" if name == "rules" else f"{name} {settings.get(name)!r}, not {value!r}"
+                raise ValueError(f"The checkpoint {path} was made with {was}. {remedy}")
+        for match in matches:
+            if not self._is_possible(match):
+                raise ValueError(f"{path} is damaged: it holds the impossible {match}. {remedy}")
+            self.matches[match.number, match.weak, match.strong] = match
+
+    def _is_possible(self, match: Match) -> bool:
+        fewest = 1 if self.referee.sequential else self.referee.games
+        return (
+            all(type(number) is int and number >= 0 for number in asdict(match).values())
+            and fewest <= match.games <= self.referee.games
+            and match.first_wins <= match.wins + match.losses
+        )
+
+    def _write(self) -> None:
+        """Replace the file in one step, so that a run killed at any moment leaves a whole one."""
+        if self.path is None:
+            return
+        content = {
+            "format": FORMAT,
+            "settings": self.settings,
+            "matches": list(map(asdict, self.matches.values())),
+        }
+        unfinished = self.path.with_name(f"{self.path.name}.{os.getpid()}.part")
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with unfinished.open("w", encoding="utf-8") as file:
+                file.write(json.dumps(content, indent=1) + "\n")
+                file.flush()
+                os.fsync(file.fileno())
+            unfinished.replace(self.path)
+        except OSError as error:
+            raise ValueError(
+                f"Cannot write the checkpoint {self.path}: {error.strerror}. Name another file."
+            ) from error

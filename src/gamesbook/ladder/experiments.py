@@ -1,0 +1,198 @@
+"""The long experiments of "Which small game is deepest?". ``gamesbook experiment`` stores them in data/.
+
+Each saves its progress in a folder of checkpoints, and resumes from there.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+from joblib import Memory
+
+from gamesbook import ladder
+from gamesbook._jobs import progress
+from gamesbook.ladder import checkpoints as checkpoint_format
+from gamesbook.ladder._compiler import fingerprint
+from gamesbook.ladder.uct import EXPLORATION
+
+Stored = tuple[pd.DataFrame, dict[str, Any]]
+Result = TypeVar("Result")
+SEED = 0
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A game with its budgets, in iterations a move: for its ladder, and for near-perfect play if it is solved."""
+
+    key: str
+    options: dict[str, Any]
+    budget: int
+    perfect_budget: int | None
+
+    @property
+    def game(self) -> ladder.Game:
+        """The game."""
+        return ladder.game(self.key, **self.options)
+
+
+ENTRIES = [
+    Entry("tic_tac_toe", {}, 5000, 2**17),
+    Entry("hexapawn", {}, 2000, 2**17),
+    *(Entry("breakthrough", {"width": width}, 5000, 2**17) for width in (3, 4, 5, 6)),
+    Entry("hex", {"size": 3}, 5000, 2**17),
+    Entry("hex", {"size": 3, "swap": True}, 10_000, 2**17),
+    Entry("hex", {"size": 4}, 5000, 2**17),
+    Entry("hex", {"size": 4, "swap": True}, 10_000, 2**17),
+    Entry("hex", {"size": 5}, 3000, None),
+    Entry("hex", {"size": 5, "swap": True}, 3000, None),
+    Entry("achi", {}, 5000, 2**17),
+    Entry("three_mens_morris", {}, 5000, 2**17),
+    *(Entry("go", {"komi": komi}, 1000, 2**17) for komi in (0.5, 4.5, 7.5, 8.5, 9, 9.5)),
+    Entry("one_eye_go", {}, 3000, 2**17),
+    Entry("dao", {}, 2000, 2**17),
+    Entry("dots_and_boxes", {}, 20_000, 2**17),
+    Entry("tic_tac_chess", {}, 1000, 2**17),
+    Entry("sim", {}, 10_000, 2**17),
+    Entry("tak", {}, 1500, None),
+    Entry("twenty_seven", {}, 1500, None),
+    Entry("traffic_lights", {"width": 3}, 10_000, 2**17),
+    Entry("traffic_lights", {"width": 4}, 5000, 2**17),
+    Entry("proteus", {}, 700, None),
+    Entry("martian_tic_tac_toe", {}, 1500, 2**15),
+    Entry("dodo", {}, 2000, 2**15),
+]
+
+
+def ladders(checkpoints: Path) -> Stored:
+    """Climb each game's ladder by sequential matches, and play its outcome chain."""
+    rows = [climb(entry, checkpoints) for entry in progress(ENTRIES, "Ladders")]
+    return pd.DataFrame(rows), {"seed": SEED, "sequential": True, "exploration": EXPLORATION}
+
+
+def climb(entry: Entry, checkpoints: Path) -> dict[str, Any]:
+    """Return one row of `ladders`."""
+    game = entry.game
+    result = ladder.build(game, SEED, entry.budget, sequential=True, checkpoint=_file(checkpoints, game.name))
+    chain = [
+        _remembered(checkpoints, game, _self_play, entry.key, entry.options, iterations)
+        for iterations in result.levels["iterations"].tolist()
+        if iterations != result.self_play["iterations"]
+    ]
+    won = result.levels.iloc[1:][["iterations", "match", "wins", "draws", "losses"]].astype(int)
+    return {
+        "game": game.name,
+        "key": entry.key,
+        "options": entry.options,
+        "budget": entry.budget,
+        **_summary(result),
+        **asdict(ladder.survey(game, seed=SEED)),
+        "promotions": won.to_dict("records"),
+        "chain": [*chain, result.self_play.to_dict()],
+    }
+
+
+def _self_play(key: str, options: dict[str, Any], iterations: int) -> dict[str, float]:
+    games = 1000 if iterations <= 100 else 200
+    shares = ladder.outcome_chain(ladder.game(key, **options), [iterations], SEED, games=games).iloc[0]
+    return {
+        "iterations": iterations,
+        "games": games,
+        **dict(zip(map(str, shares.index), shares, strict=True)),
+    }
+
+
+def solutions(checkpoints: Path) -> Stored:
+    """Solve each game that is small enough, and find the iterations that UCT needs to play it nearly perfectly."""
+    solvable = [entry for entry in ENTRIES if entry.perfect_budget]
+    rows = [solve(entry, checkpoints) for entry in progress(solvable, "Solving")]
+    return pd.DataFrame(rows), {"seed": SEED, "exploration": EXPLORATION}
+
+
+def solve(entry: Entry, checkpoints: Path) -> dict[str, Any]:
+    """Return one row of `solutions`."""
+    merged = {"merge_symmetries": True} if entry.key == "martian_tic_tac_toe" else {}
+    return _remembered(
+        checkpoints, entry.game, _solve, entry.key, entry.options | merged, entry.perfect_budget
+    )
+
+
+def _solve(key: str, options: dict[str, Any], budget: int) -> dict[str, Any]:
+    game = ladder.game(key, **options)
+    solution = ladder.solve(game, max_states=100_000_000)
+    best = solution.moves[solution.moves["value"] == solution.value]
+    return {
+        "game": game.name,
+        "states": solution.states,
+        "finished": solution.finished,
+        "symmetries_merged": "merge_symmetries" in options,
+        "value": solution.value,
+        "plies": solution.plies or 0,
+        "first_moves": len(solution.moves),
+        "best_moves": best["label"].tolist(),
+        "budget": budget,
+        "near_perfect": solution.near_perfect(budget, SEED) or 0,
+    }
+
+
+REPEATED = [
+    Entry("tic_tac_toe", {}, 2000, None),
+    Entry("breakthrough", {}, 2000, None),
+    Entry("hex", {}, 1000, None),
+    Entry("hex", {"swap": True}, 5000, None),
+]
+SEEDS, SEEDS_AT_OTHER_CONSTANTS = 10, 3
+CONSTANTS = [EXPLORATION * factor for factor in (1 / 4, 1 / 2, 2, 4)]
+
+
+def repeats(checkpoints: Path) -> Stored:
+    """Climb a few ladders again: with many seeds, by full and by sequential matches, and at other constants."""
+    runs = [
+        *product(REPEATED, range(SEEDS), [EXPLORATION], [False, True]),
+        *product(REPEATED, range(SEEDS_AT_OTHER_CONSTANTS), CONSTANTS, [True]),
+    ]
+    return pd.DataFrame([repeat(*run, checkpoints) for run in progress(runs, "Ladders")]), {"seeds": SEEDS}
+
+
+def repeat(
+    entry: Entry, seed: int, exploration: float, sequential: bool, checkpoints: Path
+) -> dict[str, Any]:
+    """Return one row of `repeats`."""
+    game = entry.game
+    file = _file(checkpoints / "repeats", f"{game.name} {seed} {exploration:.2f} {sequential}")
+    result = ladder.build(
+        game, seed, entry.budget, exploration=exploration, sequential=sequential, checkpoint=file
+    )
+    settings = {"budget": entry.budget, "seed": seed, "exploration": exploration, "sequential": sequential}
+    return {"game": game.name, **settings, **_summary(result)}
+
+
+def _summary(result: ladder.Ladder) -> dict[str, Any]:
+    matches, last = result.matches, result.self_play
+    effort = (matches["games"] * (matches["weak"] + matches["strong"])).sum() + 2 * last["games"] * last[
+        "iterations"
+    ]
+    return {
+        "levels": len(result.levels),
+        "last_level": int(result.levels["iterations"].iloc[-1]),
+        "converged": result.converged,
+        "games": int(matches["games"].sum() + last["games"]),
+        "effort": int(effort),  # the two players' iterations a move, summed over the games
+    }
+
+
+def _file(folder: Path, name: str) -> Path:
+    return folder / f"{re.sub(r'[^a-z0-9.]+', '-', name.lower())}.json"
+
+
+def _remembered(folder: Path, game: ladder.Game, job: Callable[..., Result], *arguments: Any) -> Result:
+    """Return ``job(*arguments)``, computed once for each version of the game's rules and of the engine."""
+    memory = Memory(folder / f"{checkpoint_format.FORMAT}-{fingerprint(game)}", verbose=0)
+    result: Result = memory.cache(job)(*arguments)
+    return result
+
+
+EXPERIMENTS = {"ladder-games": ladders, "ladder-solutions": solutions, "ladder-repeats": repeats}
