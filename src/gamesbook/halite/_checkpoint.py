@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from gamesbook.halite._files import write_whole
 from gamesbook.halite._seats import Agent, agent_name
 from gamesbook.halite.bots.base import Bot
 from gamesbook.halite.fixtures import Result
@@ -26,15 +27,10 @@ def resume(path: Path, settings: dict[str, Any]) -> list[Result]:
     try:
         text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
         results = _parse(text, header) if text else []
-        path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = path.with_name(path.name + ".part")
-        unfinished.write_text(
-            "".join(map(_line, [header, *(r._asdict() for r in results)])), encoding="utf-8"
-        )
-        unfinished.replace(path)
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise ValueError(f"Cannot use the checkpoint {path}: {cause}. Choose another path.") from None
+    write_whole(path, "".join(map(_line, [header, *(r._asdict() for r in results)])).encode())
     return results
 
 

@@ -1,7 +1,7 @@
 """Kaggle's names for units and orders, and the numbers that stand for them in arrays."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
 
@@ -14,7 +14,7 @@ UNKNOWN = -1
 WORDS = {move.value: move.name for move in Move if move != Move.STAY} | {SPAWN: "SPAWN"}
 ORDERS = {word: order for order, word in WORDS.items()}
 
-Actions = Mapping[str, str]
+Actions = dict[str, str]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -38,7 +38,7 @@ def to_log(actions: Sequence[Sequence[Actions | None]], players: int) -> Ints:
     step, seat = np.divmod(np.repeat(np.arange(len(given)), list(map(len, given))), players)
     numbers = np.fromiter(map(unit_number, chain.from_iterable(given)), np.int32, len(step))
     try:
-        words = chain.from_iterable(each.values() for each in given)
+        words = chain.from_iterable(map(dict.values, given))
         orders = np.fromiter(map(ORDERS.__getitem__, words), np.int32, len(step))
     except KeyError as error:
         raise ValueError(f"{error} is not an action. Use one of {', '.join(ORDERS)}.") from None

@@ -28,6 +28,7 @@ STAY, CONVERT = int(Move.STAY), int(Move.CONVERT)
 SPAWN = CONVERT + 1  # an order in a log
 IDS_PER_STEP = 1024  # Kaggle's id "s-n" is the number s x 1024 + n, so numbers rise in order of creation
 
+_CHAINS = 251
 _CELL, _OWNER, _LOAD, _ID, _MOVED = range(5)  # the columns of `fleet`, the ships between moving and colliding
 
 
@@ -181,12 +182,45 @@ def expel(units: Ints, bank: Ints, seat: int) -> None:
 @njit(cache=True, nogil=True)
 def place_orders(log: Ints, units: Ints, moves: Ints, spawns: Flags) -> None:
     """Write one step's rows of a log onto the cells of their units, ignoring those that fit no unit of their seat."""
-    for cell in range(CELLS):
-        if units[SHIP_OWNER, cell] == NOBODY and units[YARD_OWNER, cell] == NOBODY:
-            continue
-        for row in range(len(log)):
-            seat, number, order = log[row, 1], log[row, 2], log[row, 3]
+    # Units are chained by the remainders of their numbers. Link k is the ship on cell k, or the yard on k - CELLS.
+    first, following = np.full(_CHAINS, -1, np.int16), np.empty(2 * CELLS, np.int16)
+    for offset, plane in ((0, SHIP_ID), (CELLS, YARD_ID)):
+        for cell in range(CELLS):
+            if units[plane, cell]:
+                chain = units[plane, cell] % _CHAINS
+                following[offset + cell], first[chain] = first[chain], offset + cell
+    for row in range(len(log)):
+        seat, number, order = log[row, 1], log[row, 2], log[row, 3]
+        link = first[number % _CHAINS]
+        while link >= 0:
+            cell = link % CELLS
             if number == units[SHIP_ID, cell] and seat == units[SHIP_OWNER, cell] and order != SPAWN:
                 moves[cell] = order
             elif number == units[YARD_ID, cell] and seat == units[YARD_OWNER, cell] and order == SPAWN:
                 spawns[cell] = True
+            link = following[link]
+
+
+@njit(cache=True, nogil=True)
+def play_log(halite: Floats, units: Ints, banks: Ints, log: Ints, expelled_at: Ints) -> None:
+    """Fill in a game's positions [step, ...] from its first. Each seat is expelled at its step in `expelled_at`."""
+    tally, end = np.zeros((banks.shape[1], 3), np.int64), 0
+    for step in range(len(halite) - 1):
+        start = end
+        while end < len(log) and log[end, 0] == step:
+            end += 1
+        moves, spawns = np.zeros(CELLS, np.int8), np.zeros(CELLS, np.bool_)
+        place_orders(log[start:end], units[step], moves, spawns)
+        _copy(halite[step], halite[step + 1])
+        _copy(units[step].ravel(), units[step + 1].ravel())
+        _copy(banks[step], banks[step + 1])
+        turn(step, halite[step + 1], units[step + 1], banks[step + 1], moves, spawns, tally)
+        for seat in range(len(expelled_at)):
+            if expelled_at[seat] == step + 1:
+                expel(units[step + 1], banks[step + 1], seat)
+
+
+@njit(cache=True, nogil=True)
+def _copy(source: Floats | Ints, target: Floats | Ints) -> None:
+    for i in range(len(source)):  # a slice assignment takes seconds to compile
+        target[i] = source[i]

@@ -69,15 +69,23 @@ class Ratings:
 
 
 def draw_tables(mu: Floats, sigma: Floats, seats: Ints, rng: np.random.Generator) -> list[list[int]]:
-    """Return one round's tables of four: neighbours in a ranking drawn from the ratings' uncertainty.
+    """Return one round's tables of four. With fewer than four entrants, those with the fewest `seats` take two.
 
-    Those with the most `seats` so far sit out if the numbers do not divide. With fewer than four entrants,
-    those with the fewest take two seats.
+    Each table is the entrant with the fewest seats so far, among its neighbours in a ranking drawn from the
+    ratings' uncertainty. Cutting one ranking into fours instead would keep the fourth and fifth from ever meeting.
     """
-    rested = np.lexsort((rng.random(len(mu)), seats))
-    playing = np.resize(rested, max(len(mu) // SEATS, 1) * SEATS)
-    ranked = playing[np.argsort(rng.normal(mu[playing], sigma[playing]))]
-    return [rng.permutation(table).tolist() for table in ranked.reshape(-1, SEATS)]
+    entrants, seats, tables = len(mu), seats.copy(), []
+    for _ in range(-(-entrants // SEATS)):
+        waiting = np.lexsort((rng.random(entrants), seats))
+        if entrants <= SEATS:
+            table = np.resize(waiting, SEATS)
+        else:
+            ranking = np.argsort(rng.normal(mu, sigma)).tolist()
+            first = min(max(ranking.index(waiting[0]) - int(rng.integers(SEATS)), 0), entrants - SEATS)
+            table = np.array(ranking[first : first + SEATS])
+        seats[table] += SEATS
+        tables.append(rng.permutation(table).tolist())
+    return tables
 
 
 def league(

@@ -105,7 +105,8 @@ class Replay:
     @cached_property
     def _orders(self) -> tuple[Ints, Flags]:
         moves, spawns = np.zeros((len(self), CELLS), np.int8), np.zeros((len(self), CELLS), np.bool_)
-        for step, rows in enumerate(_by_step(self.log, len(self) - 1)):
+        bounds = np.searchsorted(self.log[:, 0], np.arange(1, len(self)))
+        for step, rows in enumerate(np.split(self.log, bounds)):
             _kernels.place_orders(rows, self.units[step], moves[step], spawns[step])
         return moves, spawns
 
@@ -116,20 +117,13 @@ class Replay:
         return write_replay(self, Path(path))
 
 
-def _by_step(log: Ints, turns: int) -> list[Ints]:
-    bounds = np.searchsorted(log[:, 0], np.arange(turns + 1)).tolist()
-    return [log[bounds[step] : bounds[step + 1]] for step in range(turns)]
-
-
-def count_by_seat(owners: Ints, players: int) -> Ints:
-    """Return how many cells each seat has in `owners` [step, cell], as [step, seat]."""
-    return np.stack([np.count_nonzero(owners == seat, axis=1) for seat in range(players)], axis=1)
-
-
 def activity(units: Ints, banks: Ints) -> Flags:
     """Return `State.active` for a whole game, as [step, seat]."""
-    ships, yards = (count_by_seat(units[:, plane], banks.shape[1]) for plane in (SHIP_OWNER, YARD_OWNER))
-    return (ships > 0) | ((yards > 0) & (banks >= SPAWN_COST))
+    seats = np.arange(banks.shape[1], dtype=np.int8)[:, None]
+    ships, yards = (
+        (units[:, None, plane].astype(np.int8) == seats).any(axis=2) for plane in (SHIP_OWNER, YARD_OWNER)
+    )
+    return np.asarray(ships | (yards & (banks >= SPAWN_COST)))
 
 
 def decided(active: Flags) -> Flags:
@@ -157,16 +151,11 @@ def simulate(first: State, log: Ints, turns: int, names: list[str], faults: list
     halite = np.empty((turns + 1, CELLS))
     units = np.empty((turns + 1, *first.units.shape), np.int32)
     banks = np.empty((turns + 1, first.players), np.int64)
-    moves, spawns = np.zeros((turns, CELLS), np.int8), np.zeros((turns, CELLS), np.bool_)
-    tally = np.zeros((first.players, 3), np.int64)
-    now = halite[0], units[0], banks[0] = first.halite.copy(), first.units.copy(), first.bank.copy()
-    for step, rows in enumerate(_by_step(log, turns)):
-        _kernels.place_orders(rows, now[1], moves[step], spawns[step])
-        _kernels.turn(step, *now, moves[step], spawns[step], tally)
-        for fault in faults:
-            if fault.step == step + 1:
-                _kernels.expel(now[1], now[2], fault.seat)
-        halite[step + 1], units[step + 1], banks[step + 1] = now
+    halite[0], units[0], banks[0] = first.halite, first.units, first.bank
+    expelled_at = np.zeros(first.players, np.int64)
+    for fault in faults:
+        expelled_at[fault.seat] = fault.step
+    _kernels.play_log(halite, units, banks, log, expelled_at)
 
     active = activity(units, banks)
     over = decided(active)

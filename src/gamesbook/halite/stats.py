@@ -5,8 +5,8 @@ import pandas as pd
 
 from gamesbook.halite import _kernels
 from gamesbook.halite._kernels import CARGO, KILLS, LOSSES, MINED, SHIP_OWNER, YARD_OWNER
-from gamesbook.halite.board import NOBODY
-from gamesbook.halite.replays import Replay, check_replay, count_by_seat
+from gamesbook.halite.board import NOBODY, Ints
+from gamesbook.halite.replays import Replay, check_replay
 
 
 def statistics(replay: Replay) -> pd.DataFrame:
@@ -23,7 +23,7 @@ def statistics(replay: Replay) -> pd.DataFrame:
     Examples
     --------
     >>> from gamesbook.halite import miner_agent, play
-    >>> table = statistics(play([miner_agent()], episode_steps=20))
+    >>> table = statistics(play([miner_agent()], episode_steps=50))
     >>> table.loc[:2, ["step", "halite", "ships", "yards"]].to_numpy().tolist()
     [[0, 5000, 1, 0], [1, 4500, 0, 1], [2, 4000, 1, 1]]
     """
@@ -41,12 +41,17 @@ def statistics(replay: Replay) -> pd.DataFrame:
         "seat": np.tile(np.arange(players), steps),
         "name": np.array(replay.names * steps),
         "halite": replay.banks,
-        "ships": count_by_seat(owner, players),
-        "empty_ships": count_by_seat(np.where(cargo == 0, owner, NOBODY), players),
-        "yards": count_by_seat(replay.units[:, YARD_OWNER], players),
+        "ships": _count_by_seat(owner, players),
+        "empty_ships": _count_by_seat(np.where(cargo == 0, owner, NOBODY), players),
+        "yards": _count_by_seat(replay.units[:, YARD_OWNER], players),
         "cargo": np.stack([cargo.sum(axis=1, where=owner == seat) for seat in range(players)], axis=1),
         "mined": totals[..., MINED],
         "kills": totals[..., KILLS],
         "losses": totals[..., LOSSES],
     }
     return pd.DataFrame({name: values.ravel() for name, values in columns.items()})
+
+
+def _count_by_seat(owners: Ints, players: int) -> Ints:
+    """Return how many cells each seat has in `owners` [step, cell], as [step, seat]."""
+    return np.stack([np.count_nonzero(owners == seat, axis=1) for seat in range(players)], axis=1)

@@ -6,6 +6,7 @@ import lzma
 from pathlib import Path
 from typing import Any
 
+from gamesbook.halite._files import write_whole
 from gamesbook.halite._ids import from_log
 from gamesbook.halite.board import kaggle_configuration
 from gamesbook.halite.replays import Replay, activity
@@ -14,19 +15,13 @@ SCHEMA_VERSION = 1  # Kaggle's
 
 
 def write_replay(replay: Replay, path: Path) -> Path:
-    """Write `replay` to `path`, leaving any earlier file in place until the new one is complete."""
+    """Write `replay` to `path`, compressed as its suffix says."""
     content = json.dumps(kaggle_episode(replay), separators=(",", ":")).encode()
     if path.suffix.lower() == ".gz":
         content = gzip.compress(content, compresslevel=6, mtime=0)
     elif path.suffix.lower() == ".xz":
         content = lzma.compress(content, preset=1)
-    unfinished = path.with_name(path.name + ".part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished.write_bytes(content)
-        return unfinished.replace(path)
-    except OSError as error:
-        raise ValueError(f"Cannot write {path}: {error.strerror}. Choose another path.") from None
+    return write_whole(path, content)
 
 
 def kaggle_episode(replay: Replay) -> dict[str, Any]:

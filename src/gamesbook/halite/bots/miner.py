@@ -32,19 +32,17 @@ _MUST = 1e6  # the worth of a target that overrides all others
 class Miner(Bot):
     """Assigns ships to targets by halite per turn, then to next cells. The defaults come from self-play."""
 
-    homeward: float = 0.5  # the share of the way home that counts against a cell
-    deposit: float = 0.15  # the worth of banking a unit of cargo
-    early_deposit: float = 0.3  # the same, while it would buy ships
-    stickiness: float = 1.0  # the preference for the cell that a ship is on
-    fallow: float = 30.0  # poorer cells are left to regrow, until the harvest
-    harvest: int = 80  # the turns at the end, over which `fallow` falls to nothing
-    payback: float = (
-        4000.0  # a ship is bought while the board's halite per ship, times the turns left, is above
-    )
-    most_ships: int = 30
-    ships_per_yard: float = 10.0
-    yard_spacing: int = 5
-    last_building: int = 130  # the turns left after which nothing is bought
+    homeward: float = 0.7  # the share of the way home that counts against a cell
+    deposit: float = 0.33  # the worth of banking a unit of cargo
+    early_deposit: float = 0.42  # the same, while it would buy ships
+    stickiness: float = 1.55  # the preference for the cell that a ship is on
+    fallow: float = 20.0  # poorer cells are left to regrow, until the harvest
+    harvest: int = 90  # the turns at the end, over which `fallow` falls to nothing
+    payback: float = 40_000.0  # the least halite per ship x turns left that justifies a new ship
+    most_ships: int = 24
+    ships_per_yard: float = 11.0
+    yard_spacing: int = 6
+    expansion: float = 0.525  # the share of the game in which the fleet and yards grow
 
     def act(self, state: State) -> Orders:
         orders, ships, yards = Orders(), state.ships(self.seat), state.yards(self.seat)
@@ -76,12 +74,15 @@ class Miner(Bot):
         docking = state.yard_owner[NEIGHBOURS[ships, orders.moves[ships]]] == self.seat
         orders.moves[ships[~docking & (state.cargo[ships] > CONVERT_COST)]] = Move.CONVERT
 
+    def _expanding(self, state: State) -> bool:
+        return state.step < self.expansion * state.episode_steps
+
     def _wants_ships(self, state: State, fleet: int) -> bool:
         if not fleet:
             return state.turns_left > 15
         per_ship = state.halite.sum() / (np.count_nonzero(state.ship_owner != NOBODY) + 1)
         pays = per_ship * state.turns_left > self.payback
-        return bool(pays and fleet < self.most_ships and state.turns_left > self.last_building)
+        return bool(pays and fleet < self.most_ships and self._expanding(state))
 
     def _builder(self, state: State, ships: Ints, yards: Ints, threat: Ints) -> int | None:
         """Return the cell of the ship that should become a yard, if any."""
@@ -90,7 +91,7 @@ class Miner(Bot):
             threat[ships] > state.cargo[ships]
         )
         if len(yards):
-            if len(ships) < self.ships_per_yard * len(yards) or state.turns_left < self.last_building:
+            if len(ships) < self.ships_per_yard * len(yards) or not self._expanding(state):
                 return None
             room = distance_to(np.flatnonzero(state.yard_owner != NOBODY))[ships]
             near_home = distance_to(yards)[ships] <= self.yard_spacing + 2

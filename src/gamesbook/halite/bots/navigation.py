@@ -16,7 +16,8 @@ _UNREACHABLE = 1e15
 
 def mining_rate(travel: Floats) -> Floats:
     """Return the share of a cell gained per turn, with `travel` turns under way and the best stay at the cell."""
-    return _BEST_RATE.take((10 * travel + 0.5).astype(np.intp), mode="clip")
+    rate: Floats = _BEST_RATE.take((10 * travel + 0.5).astype(np.intp), mode="clip")
+    return rate
 
 
 def distance_to(cells: Ints) -> Ints:
