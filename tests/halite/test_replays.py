@@ -48,15 +48,19 @@ def test_all_the_champions_games_end_as_recorded(shared):
     paths, wins = sorted(shared("halite/champion").glob("*.json.xz")), 0
     for path in paths:
         raw = json.loads(lzma.decompress(path.read_bytes()))
-        rebuilt = halite.resimulate(halite.read_replay(path))
+        rebuilt = halite.resimulate(
+            reading._champion_game(raw)
+        )  # parsing takes most of the time, so do it once
         assert rebuilt[-1].observation(0)["players"] == raw["final_players"], path.name
         assert (rebuilt.rewards, len(rebuilt)) == (raw["rewards"], len(raw["actions"]) + 1), path.name
         wins += rebuilt.places[rebuilt.champion] == 1
     assert (len(paths), wins) == (705, 554)
 
 
-def test_a_champions_game_that_lacks_a_turn_is_refused(shared, tmp_path):
-    raw = json.loads(lzma.decompress(shared("halite/champion/3287012.json.xz").read_bytes()))
+def test_a_champions_game_is_read_whole_or_refused(shared, tmp_path):
+    path = shared("halite/champion/3287012.json.xz")
+    assert halite.read_replay(path).rewards == [9557, 3398, 5984, -70]
+    raw = json.loads(lzma.decompress(path.read_bytes()))
     del raw["actions"][-1]
     with pytest.raises(ValueError, match="do not lead to its final state"):
         read(tmp_path, raw)

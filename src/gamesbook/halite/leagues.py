@@ -108,15 +108,15 @@ def league(
 
     Parameters
     ----------
-    agents : dict
+    agents
         Two or more agents, by name. With fewer than four, some take two seats.
-    games : int
+    games
         The total number of games.
-    seed : int
+    seed
         Chooses the tables and the maps. The result does not depend on the number of workers.
-    checkpoint : path, optional
+    checkpoint
         A file that records each game as it ends. The same call resumes from it, and more `games` extend it.
-    n_jobs : int, optional
+    n_jobs
         The number of workers, by default every core.
 
     Examples

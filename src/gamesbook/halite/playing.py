@@ -42,17 +42,17 @@ def play(
 
     Parameters
     ----------
-    agents : sequence
+    agents
         For each of 1, 2 or 4 seats: a `Bot`, a Kaggle callable, or the path of a Kaggle agent's .py file.
-    seed : int
+    seed
         Chooses the map, and seeds the global generators in each foreign agent's process.
-    names : sequence of str, optional
+    names
         The seats' names in the replay.
-    episode_steps : int
+    episode_steps
         The number of states in a full game.
-    act_timeout, overage : float
+    act_timeout, overage
         A foreign agent's seconds for each move, and its reserve for the game.
-    isolate : bool
+    isolate
         Whether a callable runs as a copy in its own process, as a file always does. Without that it can be
         debugged and need not be picklable, but it is not seeded, and cannot be stopped if it hangs.
 

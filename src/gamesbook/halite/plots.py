@@ -54,15 +54,15 @@ def board(
 
     Parameters
     ----------
-    state : State
+    state
         The position.
-    orders : Orders, optional
+    orders
         Drawn as an arrow for a move, C for a conversion and S for a spawn.
-    names : sequence of str, optional
+    names
         The seats' names, for a legend.
-    centre, radius : int
+    centre, radius
         The middle cell, and the cells shown on each side of it. Up to a radius of 4, amounts are written in.
-    ax : matplotlib.axes.Axes, optional
+    ax
         Where to draw.
     """
     row, column = divmod(whole_number(centre, "centre", 0, CELLS - 1), SIZE)

@@ -25,7 +25,7 @@ class Fault(NamedTuple):
     step: int
     """The first state without its ships and yards."""
     status: str
-    """Kaggle's word for the cause: "ERROR", "TIMEOUT" or "INVALID"."""
+    """Kaggle's word for the cause, which is "ERROR", "TIMEOUT" or "INVALID"."""
     message: str = ""
     """What went wrong, if that is known."""
 
@@ -86,7 +86,7 @@ class Replay:
 
     @property
     def statuses(self) -> list[str]:
-        """Kaggle's final status of each seat: "DONE", or the kind of its fault."""
+        """Kaggle's final status of each seat, which is "DONE" or the kind of its fault."""
         faulted = {fault.seat: fault.status for fault in self.faults}
         return [faulted.get(seat, "DONE") for seat in range(len(self.names))]
 

@@ -137,7 +137,7 @@ class State:
 
     @property
     def active(self) -> Flags:
-        """Whether each seat is still in the game: it has a ship, or a yard and the price of a ship."""
+        """Whether each seat is still in the game, with a ship or with a yard and the price of a ship."""
         ships = np.bincount(self.ship_owner + 1, minlength=self.players + 1)[1:]
         yards = np.bincount(self.yard_owner + 1, minlength=self.players + 1)[1:]
         return (ships > 0) | ((yards > 0) & (self.bank >= SPAWN_COST))
@@ -217,15 +217,15 @@ class State:
 
         Parameters
         ----------
-        ships : iterable of tuple
+        ships
             The seat, cell and cargo of each ship, oldest first.
-        yards : iterable of tuple
+        yards
             The seat and cell of each yard, oldest first.
-        halite : dict or array_like, optional
+        halite
             The halite of some cells, or of all 441.
-        banks : sequence of int
+        banks
             The bank of each of 1, 2 or 4 seats.
-        step, episode_steps : int
+        step, episode_steps
             The turns played, and the number of states in the full game.
         """
         if halite is None or isinstance(halite, Mapping):
