@@ -150,12 +150,12 @@ class State:
     def ships(self, seat: int) -> Ints:
         """Return the cells of a seat's ships, oldest first."""
         (cells,) = (self.ship_owner == seat).nonzero()
-        return cells.take(self.ship_id[cells].argsort())
+        return np.asarray(cells[self.ship_id[cells].argsort()])
 
     def yards(self, seat: int) -> Ints:
         """Return the cells of a seat's yards, oldest first."""
         (cells,) = (self.yard_owner == seat).nonzero()
-        return cells.take(self.yard_id[cells].argsort())
+        return np.asarray(cells[self.yard_id[cells].argsort()])
 
     def after(self, orders: Orders) -> "State":
         """Return the position one turn later, given the orders of all seats together."""
