@@ -4,6 +4,7 @@
 A move is followed by `NEXT`, `AGAIN`, `WIN`, `DRAW` or `LOSS`. The figures are in `gamesbook.ladder.plots`.
 """
 
+from gamesbook.ladder import bits
 from gamesbook.ladder.counting import Survey, perft, survey
 from gamesbook.ladder.games import GAMES, game
 from gamesbook.ladder.ladders import Ladder, build, outcome_chain
@@ -23,6 +24,7 @@ __all__ = [
     "Search",
     "Solution",
     "Survey",
+    "bits",
     "build",
     "game",
     "outcome_chain",

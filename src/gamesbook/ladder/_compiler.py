@@ -6,8 +6,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
 from gamesbook.ladder import _positions
-from gamesbook.ladder._freezing import digest, freeze
+from gamesbook.ladder._freezing import digest, engine, freeze
 from gamesbook.ladder._positions import (
     BAD_SEQUEL,
     HEADER,
@@ -31,7 +30,7 @@ from gamesbook.ladder.rules import AGAIN, DRAW, LOSS, MAX_PLIES, MAX_WORDS, NEXT
 
 Words = NDArray[np.int64]
 
-_ROW = types.CPointer(types.int64)
+_ROW = types.CPointer(types.int64)  # type: ignore[no-untyped-call]
 _ADVANCE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int64, ctypes.c_int64)
 _SEQUELS = "ladder.NEXT, AGAIN, WIN, DRAW or LOSS"
 _REHEARSED_PLIES = 200
@@ -94,7 +93,7 @@ def compiled(game: Game) -> Compiled:
         "STATE": getattr(game.start, "_make", tuple)(zeros),
         "MASKS": (0,) * len(masks),
     }
-    tag = digest(_engine(), list(bound.values()))
+    tag = digest(engine(), list(bound.values()))
     start = np.array([ONGOING, 0, game.cap or UNCAPPED, 0, *game.start, *masks], np.int64)
     with _lock:
         steps = [] if (tag, game.start) in _rehearsed else _rehearse(game)
@@ -128,13 +127,6 @@ def interruptible(kernel: Callable[..., Any], stop: NDArray[np.bool_], *argument
             raise
 
 
-@cache
-def _engine() -> str:
-    """Return a digest of the code that is compiled into every game."""
-    files = ("_positions.py", "_intrinsics.py", "_freezing.py", "bits.py")
-    return digest(_positions.advance, [Path(__file__).with_name(name).read_bytes() for name in files])
-
-
 def _compile(game: Game, tag: str, bound: dict[str, Any]) -> Any:
     signature = types.int64(_ROW, _ROW, types.int64, types.int64)
     try:
@@ -157,9 +149,7 @@ def _rehearse(game: Game) -> list[tuple[int, tuple[int, ...]]]:
             break
         move = rng.choice(moves)
         match _call(game, "play", state, player, move):
-            case (after, sequel) if (
-                are_words(after) and len(after) == len(state) and sequel in (NEXT, AGAIN, WIN, DRAW, LOSS)
-            ):
+            case (after, sequel) if are_words(after) and len(after) == len(state) and _is_sequel(sequel):
                 state, player = after, player ^ (sequel != AGAIN)
             case other:
                 raise ValueError(
@@ -170,6 +160,14 @@ def _rehearse(game: Game) -> list[tuple[int, tuple[int, ...]]]:
         if sequel not in (NEXT, AGAIN):
             break
     return steps
+
+
+def _is_sequel(value: Any) -> bool:
+    return (
+        isinstance(value, Integral)
+        and not isinstance(value, bool)
+        and int(value) in (NEXT, AGAIN, WIN, DRAW, LOSS)
+    )
 
 
 def _compare(ready: Compiled, steps: list[tuple[int, tuple[int, ...]]]) -> None:

@@ -7,6 +7,8 @@ cache a notebook's functions. Naming each compiled copy by a digest of everythin
 import hashlib
 import sys
 from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -84,6 +86,24 @@ def freeze(function: Callable[..., Any], tag: str, bound: dict[str, Any]) -> Fun
 
     top: FunctionType = frozen(function).py_func
     return top
+
+
+@cache
+def engine() -> str:
+    """Return a digest of the files whose code and constants are compiled into kernels in other files."""
+    files = ("_positions.py", "_intrinsics.py", "_freezing.py", "bits.py", "rules.py")
+    return digest([Path(__file__).with_name(name).read_bytes() for name in files])
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that releases the GIL and is cached on disk, until its file or the `engine` changes."""
+    function.__qualname__ += f"_{engine()}"
+    return njit(function, cache=True, nogil=True, error_model="numpy")
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """Compile a helper of a `kernel`."""
+    return njit(function, forceinline=True)
 
 
 def _is_own(value: Any) -> bool:

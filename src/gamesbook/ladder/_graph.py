@@ -6,8 +6,8 @@ A row of `states` is a tag, which holds the result and the player to move, and t
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from gamesbook.ladder._freezing import inlined, kernel
 from gamesbook.ladder._intrinsics import nth_bit
 from gamesbook.ladder._positions import HEADER, LEFT, ONGOING, PLAYER, RESULT, STRIDE, UNCAPPED
 
@@ -15,7 +15,7 @@ EMPTY = -1  # in the hash table
 UNDECIDED = 1  # a draw's half-point, which is what a state keeps if nobody can force a win
 
 
-@njit(forceinline=True)
+@inlined
 def _slot(table: Any, states: Any, row: int) -> int:
     """Return where the hash table has, or would put, the state in ``states[row]``."""
     mixed = 0
@@ -33,14 +33,14 @@ def _slot(table: Any, states: Any, row: int) -> int:
     return slot
 
 
-@njit(forceinline=True)
+@inlined
 def _write(position: Any, states: Any, row: int) -> None:
     states[row, 0] = 2 * (position[RESULT] - ONGOING) + position[PLAYER]
     for k in range(1, states.shape[1]):
         states[row, k] = position[HEADER + k - 1]
 
 
-@njit(cache=True)
+@kernel
 def find(table: Any, states: Any, spare: int, positions: Any) -> Any:
     """Return the row of each position, or EMPTY. Row `spare` is overwritten."""
     rows = np.empty(len(positions), np.int64)
@@ -50,14 +50,14 @@ def find(table: Any, states: Any, spare: int, positions: Any) -> Any:
     return rows
 
 
-@njit(cache=True)
+@kernel
 def index(table: Any, states: Any, first: int, last: int) -> None:
     """Enter some rows of `states` in the hash table."""
     for row in range(first, last):
         table[_slot(table, states, row)] = row
 
 
-@njit(cache=True)
+@kernel
 def expand(
     advance: Any,
     scratch: Any,
@@ -100,7 +100,7 @@ def expand(
     return known
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def settle(tags: Any, ends: Any, targets: Any, results: Any, plies: Any, stop: Any) -> None:
     """Fill in each state's result under perfect play, and the plies to a forced win.
 

@@ -1,8 +1,10 @@
 """The few machine instructions and casts that Numba has no name for."""
 
+# mypy: allow-untyped-calls
+
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import ir  # type: ignore[import-untyped]
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic

@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from gamesbook.ladder import _positions
+from gamesbook.ladder._freezing import inlined, kernel
 from gamesbook.ladder._intrinsics import LANES, highest_bound, nth_bit, popcount
 from gamesbook.ladder._positions import COUNT, ONGOING, PLAYER, RESULT, STOPPED, STRIDE
 
@@ -24,10 +24,10 @@ NODE = np.dtype(
     align=True,
 )
 
-scramble = njit(_positions.scramble)
+scramble = inlined(_positions.scramble)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def grow(advance: Any, masks: int, memory: Any, iterations: int, seed: int, stop: Any) -> int:
     """Grow a tree from ``positions[0]``. Return ONGOING, or a fault with its position in ``positions[0]``.
 
@@ -84,13 +84,13 @@ def grow(advance: Any, masks: int, memory: Any, iterations: int, seed: int, stop
     return ONGOING
 
 
-@njit(forceinline=True)
+@inlined
 def _clear(node: Any, position: int, move: int, mover: int) -> None:
     node.visits = node.points = node.child = node.leaf = node.width = 0
     node.position, node.move, node.mover = position, move, mover
 
 
-@njit(forceinline=True)
+@inlined
 def _choose(
     parent: Any, urge: float, means: Any, doubts: Any, changed: int, mean: float, doubt: float
 ) -> int:
@@ -105,7 +105,7 @@ def _choose(
             return np.uint32(best)  # type: ignore[return-value]
 
 
-@njit(forceinline=True)
+@inlined
 def _line_up(nodes: Any, means: Any, doubts: Any, index: int, used: int) -> int:
     """Copy a node's children, each visited once, into a row from `used`, and return the next free node."""
     parent, best = nodes[index], 0
@@ -113,20 +113,20 @@ def _line_up(nodes: Any, means: Any, doubts: Any, index: int, used: int) -> int:
     while child:
         at = np.uint32(used)
         nodes[at], means[at], doubts[at] = nodes[child], np.float32(0.5) * np.float32(nodes[child].points), 1
-        best = max(best, np.int64(nodes[at].points) << 32 | used)
+        best = max(best, int(np.int64(nodes[at].points) << 32 | used))
         nodes[at].link, nodes[at].leaf = index, at
         child, used = nodes[child].link, used + 1
     parent.width, parent.leaf = used - parent.child, best & 0xFFFFFFFF
     return used
 
 
-@njit(forceinline=True)
+@inlined
 def _copy(source: Any, row: int, target: Any, to: int) -> None:
     for k in range(source.shape[1]):
         target[to, k] = source[row, k]
 
 
-@njit(cache=True)
+@kernel
 def favourite(nodes: Any) -> int:
     """Return the root's most visited move. Ties go to the most points, and then to chance."""
     best = nodes[nodes[0].child]
@@ -136,7 +136,7 @@ def favourite(nodes: Any) -> int:
     return int(best.move)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def play_games(
     advance: Any,
     masks: int,
@@ -162,7 +162,7 @@ def play_games(
             seed = scramble(seeds[game] + ply * STRIDE)
             fault = grow(advance, masks, memory, budget, seed, stop)
             if fault < ONGOING:
-                return fault
+                return int(fault)
             advance(address + ply * size, address + (ply + 1) * size, favourite(nodes), 0)
             ply += 1
         results[game] = trail[ply, RESULT]

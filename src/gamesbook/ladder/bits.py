@@ -56,5 +56,5 @@ def _replace(items: tuple[int, ...], index: int, value: int) -> tuple[int, ...]:
 
 
 overload(count)(lambda cells: lambda cells: popcount(cells))
-overload(lowest)(lambda cells: lambda cells: trailing_zeros(cells))
+overload(lowest)(lambda cells: lambda cells: trailing_zeros(cells))  # type: ignore[call-arg]
 overload(replace, strict=False)(lambda items, index, value: _replace)

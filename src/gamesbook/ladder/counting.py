@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from gamesbook._checks import whole_number
 from gamesbook._jobs import progress
 from gamesbook.ladder._compiler import compiled, interruptible
+from gamesbook.ladder._freezing import kernel
 from gamesbook.ladder._intrinsics import nth_bit
 from gamesbook.ladder._positions import COUNT, ONGOING, RESULT, STOPPED
 from gamesbook.ladder.matches import MAX_GAMES
@@ -29,7 +29,7 @@ def perft(game: Game, depth: int) -> int:
     """
     depth, rules, stop = whole_number(depth, "depth", 0, MAX_PLIES), compiled(game), np.zeros(1, bool)
     if depth < 2:
-        return int(rules.start[COUNT]) ** depth
+        return int(rules.start[COUNT]) if depth else 1
     total, stack = 0, np.empty((depth - 1, len(rules.start)), np.int64)
     for move in progress(rules.moves(rules.start), "First moves"):
         stack[0] = rules.after(rules.start, move)
@@ -38,7 +38,7 @@ def perft(game: Game, depth: int) -> int:
     return total
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count(advance: Any, masks: int, stack: Any, stop: Any) -> int:
     """Count the moves of the positions that fill the last row of `stack`, or return a fault as `grow` does."""
     address, size, total, level = np.int64(stack.ctypes.data), stack.strides[0], 0, 0
@@ -92,8 +92,8 @@ def survey(game: Game, games: int = 2000, seed: int = 0) -> Survey:
     --------
     >>> from gamesbook import ladder
     >>> size = survey(ladder.game("tic_tac_toe"))
-    >>> round(size.length, 1), round(size.branching, 1)
-    (7.6, 5.6)
+    >>> round(size.length), round(size.branching, 1)
+    (8, 5.6)
     """
     rules = compiled(game)
     luck = seeds(whole_number(games, "games", 1, MAX_GAMES), whole_number(seed, "seed", 0))

@@ -38,6 +38,12 @@ class Entry:
         """The game."""
         return ladder.game(self.key, **self.options)
 
+    @property
+    def cells(self) -> int:
+        """The places on its board: squares, hexagons or edges."""
+        rows, columns = self.options.get("size", 3), self.options.get("size", self.options.get("width", 3))
+        return {"dao": 16, "dodo": 19, "dots_and_boxes": 12, "sim": 15}.get(self.key, int(rows * columns))
+
 
 ENTRIES = [
     Entry("tic_tac_toe", {}, 5000, 2**17),
@@ -87,6 +93,7 @@ def climb(entry: Entry, checkpoints: Path) -> dict[str, Any]:
         "game": game.name,
         "key": entry.key,
         "options": entry.options,
+        "cells": entry.cells,
         "budget": entry.budget,
         **_summary(result),
         **asdict(ladder.survey(game, seed=SEED)),

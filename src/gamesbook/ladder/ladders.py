@@ -65,7 +65,7 @@ class Ladder:
         return f"{len(self.levels)}{'' if self.converged else '+'}"
 
     def __repr__(self) -> str:
-        return f"Ladder({self.name!r}: {self.depth} levels, at {', '.join(map(str, self.levels.iterations))} iterations)"
+        return f"Ladder({self.name!r}, depth={self.depth!r}, iterations={self.levels['iterations'].tolist()})"
 
 
 def build(

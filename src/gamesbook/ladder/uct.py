@@ -18,6 +18,7 @@ from gamesbook.ladder.rules import MAX_PLIES, Game
 
 EXPLORATION = math.sqrt(2)
 MAX_ITERATIONS = 2_000_000
+_BRIEF_SEARCH, _BRIEF_GAMES = 50_000, 200  # iterations that do not repay the thread that lets Ctrl-C in
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def search(game: Game, iterations: int, seed: int = 0, *, exploration: float = E
     luck = int(seeds(1, whole_number(seed, "seed", 0))[0])
     tree = Tree(compiled(game), iterations, exploration)
     tree.positions[0] = tree.rules.start
-    tree.run(_kernels.grow, iterations, luck)
+    tree.run(_kernels.grow, iterations, luck, brief=iterations <= _BRIEF_SEARCH)
     root = tree.nodes[0]
     tried = tree.nodes[root["child"] : root["child"] + root["width"]]
     return Search(_kernels.favourite(tree.nodes), game, tuple(tried[["move", "visits", "points"]].tolist()))
@@ -89,11 +90,10 @@ class Tree:
         urges = _urges(exploration, 1 << iterations.bit_length())
         self.memory = self.nodes, means, doubts, self.positions, urges
 
-    def run(self, kernel: Any, *arguments: Any) -> int:
-        """Call a kernel on this tree, and raise ValueError if it meets a fault in the rules."""
-        answer: int = interruptible(
-            kernel, self.stop, self.rules.advance, self.rules.masks, self.memory, *arguments
-        )
+    def run(self, kernel: Any, *arguments: Any, brief: bool = False) -> int:
+        """Call a kernel on this tree, and raise ValueError on a fault. Ctrl-C waits for a `brief` call to end."""
+        arguments = self.rules.advance, self.rules.masks, self.memory, *arguments
+        answer: int = kernel(*arguments, self.stop) if brief else interruptible(kernel, self.stop, *arguments)
         self.rules.check(answer, self.positions[0])
         return answer
 
@@ -104,7 +104,10 @@ class Tree:
         """
         trail = np.empty(((self.rules.game.cap or MAX_PLIES) + 1, len(self.rules.start)), np.int64)
         trail[0], results = self.rules.start, np.empty(len(luck), np.int64)
-        plies = self.run(_kernels.play_games, trail, np.array(iterations), np.array(luck), results)
+        brief = iterations.sum() <= _BRIEF_GAMES
+        plies = self.run(
+            _kernels.play_games, trail, np.array(iterations), np.array(luck), results, brief=brief
+        )
         return results, trail[: plies + 1]
 
 
