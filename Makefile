@@ -26,6 +26,7 @@ benchmarks: $(READY)
 	$(BIN)/python benchmarks/search.py
 	$(BIN)/python benchmarks/standings.py
 	$(BIN)/python benchmarks/proof.py
+	$(BIN)/python benchmarks/equilibrium.py
 	$(BIN)/python benchmarks/risk.py
 
 requirements: $(READY)  ## pin again, after editing pyproject.toml

@@ -8,10 +8,22 @@ parts:
       - file: book/blotto/confidence
       - file: book/blotto/proof
       - file: book/blotto/forecast
+  - caption: Blotto equilibria
+    chapters:
+      - file: book/equilibrium/cycle
+      - file: book/equilibrium/perfect
   - caption: Risk
     chapters:
       - file: book/risk/roll
       - file: book/risk/battles
+  - caption: Skill ladders
+    chapters:
+      - file: book/ladder/levels
+      - file: book/ladder/deepest
+  - caption: Halite
+    chapters:
+      - file: book/halite/bot
+      - file: book/halite/league
   - caption: Reference
     chapters:
       - file: book/own-tournament

@@ -10,6 +10,7 @@ import pandas as pd
 import papermill
 import pytest
 from bs4 import BeautifulSoup
+from reports import assert_reads_cleanly, text_of
 
 from gamesbook import blotto
 from gamesbook._resources import ROOT
@@ -18,26 +19,6 @@ from gamesbook.publishing.chapters import Chapter, select
 
 QUICK = {"time_limit": 3, "starts": 200, "resamples": 100, "fold_starts": 10}
 NAMES = ["<script>alert(1)</script>", "=HYPERLINK(1)", "$x^2$", "*Ann*", "[a](http://b)", "王伟", "{eval}`1`"]
-
-
-def text_of(path):
-    """Return a report's prose and tables, without its code."""
-    soup = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
-    for code in soup.select(".highlight, style"):
-        code.decompose()
-    return " ".join(soup.get_text().split())
-
-
-def assert_reads_cleanly(pages):
-    for path in pages:
-        assert not re.search(
-            r"\b(nan|inf|None)\b|np\.\w+\(|\*\*|\b1 (entries|rows|wins|starts|climbs)\b", text_of(path)
-        )
-        assert text_of(path).count("Matt Fay") <= 1, "only the credit may mention the article"
-        notebook = nbformat.read(path.with_suffix(".ipynb"), as_version=4)
-        assert not [
-            out for cell in notebook.cells for out in cell.get("outputs", []) if out.get("name") == "stderr"
-        ]
 
 
 @pytest.mark.parametrize(
@@ -67,6 +48,13 @@ def assert_reads_cleanly(pages):
         ("blotto", {"scoring": "relay"}, "runs, race, or a Python file"),
         ("blotto", {"step": "0.3"}, "divide one soldier"),
         ("blotto", {"rounds": "1,absent.csv"}, "no such file"),
+        ("blotto", {"resamples": 20_000}, "forecast chapter, resamples is 20,000"),
+        ("equilibrium", {"soldiers": 100}, "run equilibrium/perfect alone"),
+        ("equilibrium", {"values": "0,5"}, "nothing to decide"),
+        ("equilibrium", {"plan": "4,4,4"}, "sends 12 soldiers"),
+        ("equilibrium", {"payoff": "wins"}, "sign or margin"),
+        ("equilibrium/perfect", {"enemy": 1000}, "too many for the flow program"),
+        ("equilibrium/perfect", {"field": "absent.csv"}, "no such file"),
         ("blotto", {"field": "7"}, "Riddler round"),
         ("blotto", {"field": 2, "strict": "true"}, "row 556"),
     ],

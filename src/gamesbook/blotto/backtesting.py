@@ -15,6 +15,7 @@ from gamesbook.blotto.rules import Integers, Plan
 from gamesbook.blotto.scoring import place, score, scores, standings
 
 MAX_BACKTEST_ENTRIES = 10_000  # a bootstrap of places replays the round robin
+MAX_RESAMPLES = 10_000
 
 
 def backtest(
@@ -72,7 +73,7 @@ def placings(plans: Sequence[Plan], field: Field, resamples: int = 2000, seed: i
         ``place_high``, the round's number of ``entries``, and the score of its ``winner``.
     """
     _check_size(field)
-    resamples, size = whole_number(resamples, "resamples", 1, 10_000), len(field)
+    resamples, size = whole_number(resamples, "resamples", 1, MAX_RESAMPLES), len(field)
     ours, table = np.array([field.rules.check(plan) for plan in plans]), standings(field)
     rng = np.random.default_rng(whole_number(seed, "seed", 0))
     copies = rng.multinomial(size, np.full(size, 1 / size), resamples).T.astype(

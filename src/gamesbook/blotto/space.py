@@ -84,7 +84,7 @@ def random_plans(rules: Rules, count: int, seed: int = 0, *, sampling: Sampling 
 
         weights = 1 - qmc.LatinHypercube(rules.castles, rng=rng).random(count)
         return rules.from_units(
-            _share_out(weights * (rules.whole_values if sampling == "by_value" else 1), rules.units)
+            share_out(weights * (rules.whole_values if sampling == "by_value" else 1), rules.units)
         )
     raise ValueError(f"sampling must be 'latin', 'multinomial' or 'by_value', not {sampling!r}.")
 
@@ -97,10 +97,10 @@ def proportional_plan(rules: Rules) -> Plan:
     >>> proportional_plan(Rules([1, 2, 3], soldiers=10))
     (2, 3, 5)
     """
-    return tuple(rules.from_units(_share_out(np.array([rules.values], dtype=float), rules.units))[0].tolist())
+    return tuple(rules.from_units(share_out(np.array([rules.values], dtype=float), rules.units))[0].tolist())
 
 
-def _share_out(weights: NDArray[np.float64], soldiers: int) -> NDArray[np.int64]:
+def share_out(weights: NDArray[np.float64], soldiers: int) -> NDArray[np.int64]:
     """Divide the soldiers in proportion to each row of weights; the largest remainders round up."""
     quotas = soldiers * weights / weights.sum(axis=1, keepdims=True)
     plans = quotas.astype(np.int64)

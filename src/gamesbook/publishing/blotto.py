@@ -11,7 +11,7 @@ from typing import Any, get_args
 import pandas as pd
 
 from gamesbook import blotto
-from gamesbook.blotto.backtesting import MAX_BACKTEST_ENTRIES
+from gamesbook.blotto.backtesting import MAX_BACKTEST_ENTRIES, MAX_RESAMPLES
 from gamesbook.blotto.matches import more_never_hurts
 from gamesbook.blotto.proof.solver import MAX_PLANS
 from gamesbook.blotto.rounds import round_file
@@ -100,6 +100,8 @@ def preflight(settings: Mapping[str, Any]) -> None:
     options = reading(settings)
     field = _read(settings["field"], options)
     more_never_hurts(field.rules)  # tries a scoring function on every outcome
+    if "rounds" in settings:
+        whole(1, MAX_RESAMPLES)("For the forecast chapter, resamples", settings["resamples"])
     if settings.get("rounds"):
         past = [load_field(each, **options) for each in settings["rounds"]]
         blotto.forecasts.check_rounds(past)

@@ -1,0 +1,61 @@
+"""The long experiments on the Riddler's game. ``gamesbook experiment`` stores their results in data/."""
+
+import warnings
+from typing import Any
+
+import pandas as pd
+
+from gamesbook import blotto, stored
+from gamesbook.equilibrium.approximate import approximate_blotto, as_field, attack
+from gamesbook.equilibrium.game import Game
+from gamesbook.equilibrium.mixes import Mix, dashed
+from gamesbook.equilibrium.tournaments import entering
+
+RIDDLER = Game(100, 100, range(1, 11))
+
+Result = tuple[pd.DataFrame, dict[str, Any]]
+
+
+def riddler_mix() -> Mix:
+    """Return the stored approximate equilibrium for winning the Riddler's war: 100 soldiers, castles worth 1 to 10.
+
+    Examples
+    --------
+    >>> (plan,) = riddler_mix().sample(seed=2026)
+    >>> len(plan), sum(plan)
+    (10, 100)
+    """
+    table, _ = stored.load("equilibrium-mix")
+    return Mix([[int(sent) for sent in plan.split("-")] for plan in table["plan"]], table["weight"])
+
+
+def train() -> Result:
+    """Find that mix."""
+    settings = {"plans": 20_000, "rounds": 2000, "seed": 0}
+    mix = approximate_blotto(RIDDLER.soldiers, RIDDLER.enemy, RIDDLER.values, **settings)
+    return pd.DataFrame({"plan": map(dashed, mix), "weight": mix.whole_weights}), settings
+
+
+def attacks() -> Result:
+    """Search for the stored mix's best counter in three ways, with a seed that training never saw, and bound it."""
+    starts, seed, time_limit, mix, rows = 10_000, 1, 300, riddler_mix(), []
+    for sampling in ("latin", "by_value"):
+        climbs = blotto.search(as_field(mix, RIDDLER), starts, seed, sampling=sampling)
+        best = climbs.iloc[int(climbs["margin"].argmax())]
+        rows.append({"search": sampling, "plan": best["plan"], "found": best["margin"]})
+    annealed = attack(mix, RIDDLER, starts, seed)
+    rows.append({"search": "annealing", "plan": annealed.plan, "found": float(annealed.found)})
+    bound = attack(mix, RIDDLER, 1, seed, time_limit=time_limit).bound
+    return pd.DataFrame(rows), {"starts": starts, "seed": seed, "time_limit": time_limit, "bound": bound}
+
+
+def tournaments() -> Result:
+    """Enter the stored mix in rounds 1 to 4. Round 5 has other castles."""
+    mix = riddler_mix()
+    with warnings.catch_warnings(action="ignore", category=blotto.FieldWarning):  # round 2's row in tenths
+        fields = {number: blotto.riddler(number) for number in range(1, 5)}
+    rows = [{"round": number, **entering(mix, field).summary()} for number, field in fields.items()]
+    return pd.DataFrame(rows), {}
+
+
+EXPERIMENTS = {"equilibrium-mix": train, "equilibrium-attacks": attacks, "equilibrium-rounds": tournaments}

@@ -1,0 +1,99 @@
+"""All the equilibria of a small game. They form a polytope, so its corners describe them."""
+
+import math
+import operator
+from fractions import Fraction
+from typing import Any
+
+from gamesbook.equilibrium.game import Game
+from gamesbook.equilibrium.matrices import exact_matrix
+from gamesbook.equilibrium.mixes import Mix
+from gamesbook.equilibrium.solver import solve_matrix
+
+MAX_STRATEGIES = 200
+MAX_CORNERS = 1000
+
+
+class TooManyCorners(ValueError):
+    """The equilibria of a game are too many to list."""
+
+
+def extreme_strategies(rows: Any) -> list[tuple[Fraction, ...]]:
+    """Return the corners of the row player's optimal strategies. The others are averages of these.
+
+    Examples
+    --------
+    >>> [tuple(map(str, corner)) for corner in extreme_strategies([[1, -1], [-1, 1], [0, 0]])]
+    [('1/2', '1/2', '0'), ('0', '0', '1')]
+    """
+    matrix = exact_matrix(rows)
+    _check_size(max(len(matrix), len(matrix[0])))
+    solution = solve_matrix(matrix)
+    # Only a best reply to the other side's equilibrium can be played. The columns of that come first: they cut most.
+    usable = [i for i, row in enumerate(matrix) if _dot(row, solution.column) == solution.value]
+    order = sorted(range(len(matrix[0])), key=lambda j: not solution.column[j])
+    corners = {(1 << len(usable)) - 1 - (1 << k): [int(i == u) for i in usable] for k, u in enumerate(usable)}
+    for bit, j in enumerate(order, start=len(usable)):
+        surplus = [matrix[i][j] - solution.value for i in usable]
+        unit = math.lcm(*(each.denominator for each in surplus))
+        corners = _cut(corners, [int(each * unit) for each in surplus], 1 << bit, bool(solution.column[j]))
+    spread = [dict(zip(usable, corner, strict=True)) for corner in corners.values()]
+    found = [
+        tuple(Fraction(each.get(i, 0), sum(each.values())) for i in range(len(matrix))) for each in spread
+    ]
+    return sorted(found, reverse=True)
+
+
+def extreme_equilibria(game: Game) -> list[Mix]:
+    """Return the corners of the first army's equilibria that shuffle equal castles, as mixes of shapes.
+
+    Examples
+    --------
+    >>> for mix in extreme_equilibria(Game(6, 6, [1, 1, 1])):
+    ...     print(mix)
+    <Mix: 1 of 4-2-0>
+    <Mix: 3/7 of 4-1-1, 3/7 of 3-3-0, 1/7 of 2-2-2>
+    <Mix: 1/3 of 4-1-1, 1/3 of 3-3-0, 1/3 of 3-2-1>
+    """
+    _check_size(max(army.shape_count for army in game._armies))
+    return [Mix(game.shapes(), corner) for corner in extreme_strategies(game.matrix(shapes=True))]
+
+
+def _cut(corners: dict[int, list[int]], surplus: list[int], bit: int, exactly: bool) -> dict[int, list[int]]:
+    """Keep the part of a polytope with no negative surplus, or with `exactly` none (the double description method).
+
+    A corner's key has a bit for each constraint that it meets exactly. Two corners share an edge if no third
+    meets all that both do, and each edge that crosses the cut makes a new corner.
+    """
+    heights = {key: _dot(corner, surplus) for key, corner in corners.items()}
+    above, below = ([key for key in corners if sign * heights[key] > 0] for sign in (1, -1))
+    kept = {key | bit: corner for key, corner in corners.items() if not heights[key]}
+    kept |= {} if exactly else {key: corners[key] for key in above}
+    for high in above:
+        for low in below:
+            both = high & low
+            if both.bit_count() < len(surplus) - 2:
+                continue
+            if not any(key & both == both and key not in (high, low) for key in corners):
+                crossing = [
+                    heights[high] * b - heights[low] * a
+                    for a, b in zip(corners[high], corners[low], strict=True)
+                ]
+                common = math.gcd(*crossing)
+                kept[both | bit] = [each // common for each in crossing]
+        if len(kept) > MAX_CORNERS:
+            raise TooManyCorners(
+                f"Listing these equilibria takes over {MAX_CORNERS:,} corners. Try a smaller game."
+            )
+    return kept
+
+
+def _check_size(strategies: int) -> None:
+    if strategies > MAX_STRATEGIES:
+        raise TooManyCorners(
+            f"Equilibria are listed for at most {MAX_STRATEGIES} strategies or shapes a side. Try a smaller game."
+        )
+
+
+def _dot(left: Any, right: Any) -> Any:
+    return sum(map(operator.mul, left, right))

@@ -1,0 +1,187 @@
+"""Figures of equilibria. Each takes results and an optional `ax`, except the one that needs a whole figure."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+import networkx as nx
+import numpy as np
+from matplotlib import pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from gamesbook import theme
+from gamesbook.equilibrium.game import Game
+from gamesbook.equilibrium.learning import Learning
+from gamesbook.equilibrium.mixes import Mix, Plan, dashed
+from gamesbook.equilibrium.pure import beats
+from gamesbook.equilibrium.tournaments import Entry
+
+_MOST_NODES = 36
+_MOST_PANELS = 10
+
+
+def beat_graph(game: Game, ring: Sequence[Plan] = (), ax: Axes | None = None) -> Axes:
+    """Draw the allocations on a circle, with an arrow from each to those that it beats, and pick out a `ring`.
+
+    Of more than 36 allocations, it draws an even sample and the ring.
+    """
+    ax, wins, plans = theme.axes(ax, 6.2), beats(game), game.allocations()
+    marked = [plans.index(plan) for plan in ring]
+    drawn = sorted({*np.linspace(0, len(plans) - 1, _MOST_NODES).round().astype(int).tolist(), *marked})
+    graph = nx.from_numpy_array(wins, create_using=nx.DiGraph).subgraph(drawn)
+    turns = dict(zip(drawn, np.linspace(0, 2 * np.pi, len(drawn), endpoint=False), strict=True))
+    spots = {node: np.array([np.sin(turn), np.cos(turn)]) for node, turn in turns.items()}
+    nx.draw_networkx_edges(graph, spots, ax=ax, edge_color=theme.GREY, width=0.5, arrowsize=7, node_size=120)
+    arrows = list(zip(marked, marked[1:] + marked[:1], strict=True))
+    nx.draw_networkx_edges(
+        graph, spots, arrows, ax=ax, edge_color=theme.RED, width=2.5, arrowsize=20, node_size=120
+    )
+    for node, spot in spots.items():
+        colour, angle = theme.RED if node in marked else theme.INK, 90 - np.degrees(turns[node])
+        ax.plot(*spot, "o", color=colour if node in marked else theme.BLUE)
+        ax.text(
+            1.06 * spot[0],
+            1.06 * spot[1],
+            dashed(plans[node]),
+            color=colour,
+            weight="bold" if node in marked else "normal",
+            rotation=angle + 180 * (spot[0] < -1e-9),
+            rotation_mode="anchor",
+            ha="right" if spot[0] < -1e-9 else "left",
+            va="center",
+        )
+    reach, safe = 1.12 + 0.04 * max(len(dashed(plan)) for plan in plans), int((~wins.any(axis=0)).sum())
+    title = (
+        f"Nothing beats {safe} of the {len(plans)} plans"
+        if safe
+        else f"Each of the {len(plans)} plans is beaten by another"
+    )
+    sample = f"\n({len(drawn)} are drawn)" if len(drawn) < len(plans) else ""
+    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", title=title + sample)
+    ax.set_axis_off()
+    return ax
+
+
+def army_values(values: Mapping[int, Fraction], enemy: int, ax: Axes | None = None) -> Axes:
+    """Draw the value of the game, under the sign payoff, for each size of army against `enemy` soldiers."""
+    ax = theme.axes(ax, 3.4)
+    ax.plot(list(values), [float(value) for value in values.values()], "o-")
+    for army, value in values.items():
+        text = str(value) if len(str(value)) <= 7 else f"{float(value):.2f}"
+        if len(values) <= 14:
+            ax.annotate(text, (army, float(value)), (-4, 6), textcoords="offset points", ha="right")
+    sure = min((army for army, value in values.items() if value == 1), default=None)
+    title = (
+        f"{sure} soldiers are sure to beat {enemy}"
+        if sure
+        else f"None of these armies is sure to beat {enemy}"
+    )
+    ax.set(xlabel=f"Your soldiers, against {enemy}", ylabel="Value: wins less losses", title=title)
+    ax.margins(0.08, 0.12)
+    theme.whole_ticks(ax.xaxis, 14)
+    return ax
+
+
+def learning_curves(runs: Mapping[str, Learning], ax: Axes | None = None) -> Axes:
+    """Draw the exploitability of each named run against the rounds played, on logarithmic axes."""
+    ax = theme.axes(ax, 4.0)
+    curves = {name: run.history["exploitability"] for name, run in runs.items()}
+    ends = [curve.iloc[-1] for curve in curves.values()]
+    for (name, curve), style in zip(curves.items(), itertools.cycle(["-", "--", "-.", ":"])):
+        ax.plot(curve.where(curve > 1e-12), style, label=theme.label(name, "a run", 40))
+    title = (
+        "Self-play creeps towards an equilibrium"
+        if min(ends) > 1e-12
+        else "Self-play can land on an equilibrium"
+    )
+    ax.set(xlim=(1, max(curve.index[-1] for curve in curves.values()) + 1), xscale="log")
+    ax.set(xlabel="Rounds played", ylabel="Exploitability", title=title)
+    if any((curve > 1e-12).any() for curve in curves.values()):
+        ax.set_yscale("log")
+    ax.legend(loc="lower left")
+    return ax
+
+
+def marginals(mixes: Mapping[str, Mix], values: Sequence[float], title: str = "") -> Figure:
+    """Draw how often each named mix sends each number of soldiers to each castle: the first as bars, the rest as dots.
+
+    Of more than ten castles, it draws an even sample.
+    """
+    castles = np.unique(np.linspace(0, len(values) - 1, _MOST_PANELS).round().astype(int))
+    columns = min(len(castles), 2)
+    rows = -(-len(castles) // columns)
+    figure, grid = plt.subplots(
+        rows,
+        columns,
+        figsize=(theme.WIDTH, 1.2 + 1.2 * rows),
+        sharex=True,
+        layout="constrained",
+        squeeze=False,
+    )
+    tables = [mix.marginals() for mix in mixes.values()]
+    # A few wild entries should not squeeze everyone else into a corner.
+    most = max(int((table.cumsum(axis=1) < 0.99).sum(axis=1).max()) for table in tables) + 2
+    for ax, castle in zip(grid.flat, castles, strict=False):
+        for number, (name, table) in enumerate(zip(mixes, tables, strict=True)):
+            (sent,), label = table[castle].nonzero(), theme.label(name, f"mix {number + 1}", 40)
+            if number:
+                colour, marker = ((theme.RED, "o"), (theme.INK, "x"))[(number - 1) % 2]
+                ax.plot(sent, table[castle, sent], marker, color=colour, markersize=2.5, label=label)
+            else:
+                ax.bar(sent, table[castle, sent], 0.85, color=theme.SKY, linewidth=0, label=label)
+        ax.text(
+            1,
+            1,
+            f"Castle {castle + 1}, worth {float(values[castle]):g}",
+            transform=ax.transAxes,
+            ha="right",
+            va="top",
+        )
+        ax.set(xlim=(-0.7, most + 0.5), ylim=(0, 1.25 * ax.get_ylim()[1]))
+        ax.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+        ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+        theme.whole_ticks(ax.xaxis)
+    if len(castles) < grid.size:
+        grid[-1, -1].remove()
+        grid[-2, -1].tick_params(labelbottom=True)
+    for ax in figure.axes[-columns:]:
+        ax.set_xlabel("Soldiers sent")
+    figure.supylabel("Share of plans")
+    figure.suptitle(title, x=0.01, ha="left")
+    if len(mixes) > 1:
+        figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=len(mixes))
+    return figure
+
+
+def tournament(entry: Entry, ax: Axes | None = None) -> Axes:
+    """Draw the scores of plans drawn from a mix over those of the tournament's own entries."""
+    ax, draws, theirs = theme.axes(ax), entry.draws, entry.standings["score"]
+    edges = np.histogram_bin_edges(
+        np.append(draws["score"], theirs), int(np.clip(len(theirs) // 3, 10, 50))
+    ).tolist()
+    ax.hist(
+        theirs, edges, weights=np.full(len(theirs), 1 / len(theirs)), color=theme.SKY, label="The entries"
+    )
+    ax.hist(
+        draws["score"],
+        edges,
+        weights=draws["chance"],
+        histtype="step",
+        color=theme.RED,
+        lw=1.5,
+        label="Draws from the mix",
+    )
+    ax.axvline(theirs.max(), color=theme.INK, linestyle=":", label="The winner")
+    summary = entry.summary()
+    title = f"The median draw finishes in place {summary['median_place']:,} of {summary['entries'] + 1:,}"
+    ax.set(
+        xlabel=f"{entry.standings.attrs['measure'].capitalize()} in the tournament",
+        ylabel="Share of plans",
+        title=title,
+    )
+    theme.as_percent(ax.xaxis)
+    theme.as_percent(ax.yaxis)
+    ax.legend(loc="upper left")
+    return ax

@@ -1,0 +1,114 @@
+"""`solve_matrix`: floats suggest which strategies to play, and exact arithmetic has the last word."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import fmpq, fmpz_mat
+
+from gamesbook.equilibrium import simplex
+from gamesbook.equilibrium.checker import check_matrix
+from gamesbook.equilibrium.matrices import exact_matrix
+from gamesbook.equilibrium.program import Program
+from gamesbook.equilibrium.simplex import Basis, Positive
+
+
+@dataclass(frozen=True)
+class Solution:
+    """An equilibrium of a matrix game. It is its own certificate: see `check_matrix`.
+
+    Attributes
+    ----------
+    value
+        What the row player can guarantee on average, and the column player can hold them to.
+    row
+        The probability of each row.
+    column
+        The probability of each column.
+    """
+
+    value: Fraction
+    row: tuple[Fraction, ...]
+    column: tuple[Fraction, ...]
+
+    def __repr__(self) -> str:
+        row, column = (", ".join(map(str, side)) for side in (self.row, self.column))
+        return f"<Solution: value {self.value}, row ({row}), column ({column})>"
+
+
+def solve_matrix(rows: Any) -> Solution:
+    """Solve a zero-sum game exactly, and check the answer.
+
+    Parameters
+    ----------
+    rows
+        What the column player pays the row player: a list of rows, an array or a DataFrame, of integers or
+        Fractions. A float stands for the decimal that it prints as.
+
+    Examples
+    --------
+    >>> solve_matrix([[3, -1], [-2, 1]])
+    <Solution: value 1/7, row (3/7, 4/7), column (2/7, 5/7)>
+    """
+    matrix = exact_matrix(rows)
+    scale = math.lcm(*{cell.denominator for row in matrix for cell in row})
+    whole = [[cell.numerator * (scale // cell.denominator) for cell in row] for row in matrix]
+    found = solve_integers(whole)
+    solution = Solution(found.value / scale, found.row, found.column)
+    check_matrix(matrix, solution.value, solution.row, solution.column)
+    return solution
+
+
+def solve_integers(payoffs: list[list[int]], guess: Basis | None = None) -> Solution:
+    """Solve a matrix of Python integers, starting from the basis `guess`, or else from HiGHS's."""
+    lowest, highest = min(map(min, payoffs)), max(map(max, payoffs))
+    positive = [[cell - lowest + 1 for cell in row] for row in payoffs]
+    if guess is None:
+        guess = _guess(np.array([[1 + cell / (highest - lowest + 1) for cell in row] for row in positive]))
+    try:
+        found = _if_optimal(positive, guess)
+    except ZeroDivisionError:  # rounding can make a singular basis look sound
+        found, guess = None, Basis([], [])
+    found = found or _if_optimal(positive, simplex.optimise(positive, guess))
+    assert found is not None
+    return Solution(found.value + lowest - 1, found.row, found.column)
+
+
+def _guess(payoffs: Any) -> Basis:
+    program = Program()
+    program.add_rows(payoffs[:, :0])
+    program.add_columns(payoffs.T)
+    return program.basis() if program.solve() else Basis([], [])
+
+
+def _if_optimal(payoffs: Positive, basis: Basis) -> Solution | None:
+    """Return the solution that `basis` stands for, or None if either player could do better."""
+    row, column = simplex.weights(payoffs, basis)
+    if not row or min(row + column) < 0:
+        return None
+    mine, theirs = _spread(row, basis.rows, len(payoffs)), _spread(column, basis.columns, len(payoffs[0]))
+    matrix = fmpz_mat(payoffs)
+    (w, w_unit), (z, z_unit) = _over_one_denominator(mine), _over_one_denominator(theirs)
+    if (
+        min((fmpz_mat([w]) * matrix).entries()) < w_unit
+        or max((matrix * fmpz_mat([z]).transpose()).entries()) > z_unit
+    ):
+        return None
+    return Solution(Fraction(w_unit, sum(w)), _distribution(w), _distribution(z))
+
+
+def _spread(weights: list[fmpq], places: list[int], length: int) -> list[fmpq]:
+    chosen, zero = dict(zip(places, weights, strict=True)), fmpq(0)
+    return [chosen.get(place, zero) for place in range(length)]
+
+
+def _over_one_denominator(numbers: list[fmpq]) -> tuple[list[int], int]:
+    unit = math.lcm(*{int(number.q) for number in numbers})
+    return [int(number.p) * (unit // int(number.q)) for number in numbers], unit
+
+
+def _distribution(weights: list[int]) -> tuple[Fraction, ...]:
+    total = sum(weights)
+    return tuple(Fraction(weight, total) for weight in weights)
