@@ -192,6 +192,7 @@ def test_the_sure_win_army_is_the_smallest(enemy, values):
 def test_samples_are_seeded_and_follow_the_mix():
     mix = equilibrium.solve_blotto(12, 10, [1] * 4).row
     assert mix.sample(50, seed=1) == mix.sample(50, seed=1) != mix.sample(50, seed=2)
+    assert mix.sample(50, seed=None) != mix.sample(50, seed=None)
     drawn = Counter(mix.sample(100_000))
     assert set(drawn) <= set(mix)
     assert chisquare([drawn[plan] for plan in mix], [100_000 * float(p) for p in mix.values()]).pvalue > 0.01
@@ -231,6 +232,10 @@ def test_a_mix_merges_and_scales_its_weights():
         (lambda: equilibrium.best_counter((4, 4, 4), SIX), "sends 12 soldiers"),
         (lambda: equilibrium.best_counter((3, 3), SIX), "needs 3 numbers"),
         (lambda: equilibrium.count_beat_triangles(Game(6, 5, [1] * 3)), "armies are equal"),
+        (lambda: equilibrium.sure_win(100, [1] * 10), "sure to beat 100 soldiers"),
+        (lambda: equilibrium.check_blotto(Game(100, 100, [1] * 10), 0, {}, {}), "limit for listing"),
+        (lambda: equilibrium.attack(SIX, (2, 2, 2)), "game must be a Game"),
+        (lambda: equilibrium.solve_matrix(SIX), "Pass its matrix"),
         (lambda: SIX.shuffled((1, 1, 1)), "all 6 soldiers"),
         (lambda: Mix([(1, 2), (3,)]), "differ in length"),
         (lambda: Mix((1.5, 2)), "whole numbers"),

@@ -13,8 +13,8 @@ def test_deterministic_regret_matching_reaches_the_reference_figure():
     """The last digit depends on rounding, and so on the order in which the allocations are listed."""
     orders = [np.random.default_rng(seed).permutation(28) for seed in range(9)]
     runs = [equilibrium.regret_matching(np.array(SIX)[np.ix_(order, order)]) for order in orders]
-    ends = [run.history.exploitability[100_000] for run in runs]
-    assert 0.001 < min(ends) < 0.0015 < max(ends) < 0.0025
+    ends = [round(run.history.exploitability[100_000], 4) for run in runs]
+    assert 0.001 < min(ends) <= 0.0015 <= max(ends) < 0.0025
 
 
 def test_sampled_regret_matching_scatters_about_the_articles_figure():

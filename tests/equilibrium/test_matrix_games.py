@@ -1,8 +1,9 @@
 """`solve_matrix` against the article's four cross-checks, and where floats fail."""
 
+import signal
 from decimal import Decimal
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, count, product
 
 import nashpy
 import numpy as np
@@ -13,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamesbook import equilibrium
-from gamesbook.equilibrium import simplex, solver
+from gamesbook.equilibrium import _highs, simplex, solver
 
 TINY = Fraction(1, 10**25)
 
@@ -191,3 +192,39 @@ def test_a_matrix_past_the_limit_is_refused_but_can_be_learnt():
 def test_extreme_strategies_agree_with_support_enumeration(matrix):
     corners = equilibrium.extreme_strategies(matrix)
     assert sorted(corners) == sorted({row for _, row in support_enumeration(matrix)})
+
+
+def test_a_tall_matrix_is_pivoted_from_its_short_side():
+    tall = [[i % 2 + i * TINY, 1 - i % 2 + i * TINY] for i in range(2000)]
+    assert equilibrium.solve_matrix(tall).value == true_value(tall[-2:])
+
+
+def test_one_huge_payoff_does_not_blind_the_float_guess(monkeypatch):
+    matrix = np.random.default_rng(0).integers(-9, 10, (60, 60)).tolist()
+    monkeypatch.setattr(simplex, "optimise", lambda *_: pytest.fail("needed exact pivots"))
+    assert (
+        equilibrium.solve_matrix([*matrix, [-(10**12)] * 60]).value == equilibrium.solve_matrix(matrix).value
+    )
+
+
+@pytest.mark.parametrize(
+    "solve",
+    [
+        lambda: equilibrium.solve_matrix(np.random.default_rng(0).integers(-9, 10, (100, 100))),
+        lambda: equilibrium.solve_blotto(20, 18, [2, 3, 4]),
+        lambda: equilibrium.solve_points(40, 30, range(1, 6)),
+    ],
+)
+def test_ctrl_c_stops_highs_cleanly(monkeypatch, solve):
+    steps = count(1)
+    monkeypatch.setattr(
+        _highs.tqdm, "update", lambda _: next(steps) == 1 and signal.raise_signal(signal.SIGINT)
+    )
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            solve()
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert next(steps) < 5

@@ -19,7 +19,7 @@ from gamesbook._jobs import progress, run_jobs
 from gamesbook.blotto.rules import Integers
 from gamesbook.blotto.space import share_out
 from gamesbook.equilibrium import _kernels
-from gamesbook.equilibrium.game import Game, weighted_totals
+from gamesbook.equilibrium.game import Game, as_game, weighted_totals
 from gamesbook.equilibrium.mixes import Mix, Plan
 from gamesbook.equilibrium.program import Floats
 
@@ -132,7 +132,8 @@ def attack(
     seed
         The same seed gives the same search, at any number of workers.
     time_limit
-        Seconds in which branch and bound may prove an upper bound. The enemy must not be the smaller army.
+        Seconds in which branch and bound may prove an upper bound, its compilation on first use included.
+        The enemy must not be the smaller army.
     n_jobs
         Workers; by default every core, or what ``joblib.parallel_config`` says.
 
@@ -142,7 +143,7 @@ def attack(
     >>> attack(game.allocations(), game).found
     Fraction(9, 28)
     """
-    mix, starts = game.check(strategy), whole_number(starts, "starts", 1, blotto.MAX_STARTS)
+    mix, starts = as_game(game).check(strategy), whole_number(starts, "starts", 1, blotto.MAX_STARTS)
     if game.payoff != "sign":
         raise ValueError("attack is for the sign payoff. Under margin, best_counter is exact at any size.")
     if time_limit and not 0 < game.enemy >= game.soldiers:

@@ -24,7 +24,7 @@ class Army:
     @cached_property
     def shape_count(self) -> int:
         """A shape of k equal castles is a stack of layers, each 1 to k soldiers wide. Count the ways to stack them."""
-        self._check_size()
+        self.check_size()
         ways = np.array([1] + [0] * self.soldiers, dtype=object)
         for equal in Counter(self.values).values():
             for width in range(1, equal + 1):
@@ -35,7 +35,7 @@ class Army:
     @cached_property
     def allocations(self) -> Table:
         """Every allocation, one shape after another. Shapes and their members both descend lexicographically."""
-        self._check_size()
+        self.check_size()
         table: Table = np.zeros((1, 0), np.int64)
         left = np.array([self.soldiers])
         for _ in self.values[1:]:
@@ -81,7 +81,8 @@ class Army:
         """Return the allocations of the numbered `shapes`, one shape after another."""
         return np.concatenate([self.allocations[self.bounds[i] : self.bounds[i + 1]] for i in shapes])
 
-    def _check_size(self) -> None:
+    def check_size(self) -> None:
+        """Raise ValueError if the allocations are too many to list."""
         if not self.can_be_listed:
             raise ValueError(
                 f"{self.soldiers:,} soldiers on {len(self.values)} castles have {magnitude(self.allocation_count)} "

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from gamesbook._jobs import progress
-from gamesbook.equilibrium.game import Game
+from gamesbook.equilibrium.game import Game, as_game
 from gamesbook.equilibrium.matrices import exact, exact_matrix
 
 Plan = tuple[int, ...]
@@ -60,6 +60,10 @@ def check_blotto(
     castles leaves the mix unchanged, it scores just one of two replies that differ by that swap.
     """
     value = exact(value, "The value")
+    if not isinstance(row, Mapping) or not isinstance(column, Mapping):
+        raise CertificateError("Each mix must be a dictionary from plans to probabilities.")
+    for army in as_game(game)._armies:
+        army.check_size()
     _check_guarantee(game, row, value, "row")
     if (game.enemy, -value) != (
         game.soldiers,
@@ -85,7 +89,7 @@ def _check_guarantee(game: Game, mix: Mapping[Plan, Fraction], value: Fraction, 
         return (values[castle] * np.sign(troops[castle] - sent)).astype(np.min_scalar_type(-sum(values) - 1))
 
     needed = math.ceil(value * total / game.unit)
-    for reply in progress(list(_replies(game.enemy, _twins(weighted, values))), "Checking"):
+    for reply in progress(_replies(game.enemy, _twins(weighted, values)), "Checking"):
         lead = sum(leads(castle, sent) for castle, sent in enumerate(reply))
         sums = np.add.reduceat(np.sign(lead) if game.payoff == "sign" else lead, firsts, dtype=np.int64)
         net = sum(map(operator.mul, levels, sums.tolist()))

@@ -9,7 +9,7 @@ import numpy as np
 from gamesbook.blotto.proof.knapsack import best_plans
 from gamesbook.equilibrium.armies import magnitude
 from gamesbook.equilibrium.exact_blotto import solve_game
-from gamesbook.equilibrium.game import Game, weighted_totals
+from gamesbook.equilibrium.game import Game, as_game, weighted_totals
 from gamesbook.equilibrium.mixes import Mix, Plan
 
 MAX_MATCHES = 10**10  # plans x replies
@@ -44,7 +44,7 @@ def best_counter(strategy: Any, game: Game) -> Counter:
     >>> best_counter(game.shuffled((3, 3, 0)), game)
     Counter(plan=(4, 1, 1), worst_case=Fraction(-1, 3))
     """
-    mix, enemy = game.check(strategy), game._armies[1]
+    mix, enemy = as_game(game).check(strategy), game._armies[1]
     if game.payoff == "margin" or len(mix) == 1:
         plan = _most_points(mix, game)
         return Counter(plan, game.score(mix, plan))

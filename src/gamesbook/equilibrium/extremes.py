@@ -5,7 +5,7 @@ import operator
 from fractions import Fraction
 from typing import Any
 
-from gamesbook.equilibrium.game import Game
+from gamesbook.equilibrium.game import Game, as_game
 from gamesbook.equilibrium.matrices import exact_matrix
 from gamesbook.equilibrium.mixes import Mix
 from gamesbook.equilibrium.solver import solve_matrix
@@ -55,7 +55,7 @@ def extreme_equilibria(game: Game) -> list[Mix]:
     <Mix: 3/7 of 4-1-1, 3/7 of 3-3-0, 1/7 of 2-2-2>
     <Mix: 1/3 of 4-1-1, 1/3 of 3-3-0, 1/3 of 3-2-1>
     """
-    _check_size(max(army.shape_count for army in game._armies))
+    _check_size(max(army.shape_count for army in as_game(game)._armies))
     return [Mix(game.shapes(), corner) for corner in extreme_strategies(game.matrix(shapes=True))]
 
 

@@ -147,6 +147,13 @@ class Game:
         return self.unit * Fraction(int(nets @ weights), total * sum(weights))
 
 
+def as_game(game: Any) -> Game:
+    """Return `game`, or raise ValueError if it is something else."""
+    if not isinstance(game, Game):
+        raise ValueError(f"game must be a Game, such as Game(6, 6, [1, 1, 1]), not {game!r:.60}.")
+    return game
+
+
 def totals(game: Game, plans: Table, sizes: Table, opponents: Table) -> Table:
     """Return the total payoff, in `Game.unit`, of each run of `sizes` plans against each of `opponents`."""
     dtype = _kernels.narrowest(game.whole_values, max(game.soldiers, game.enemy))

@@ -65,7 +65,8 @@ def _rectangle(rows: Any) -> Any:
     if isinstance(given, np.ndarray) and given.ndim == 2 and given.size:
         return np.asarray(given)
     if not (is_list(given) or getattr(given, "ndim", None) == 2):
-        raise ValueError(f"A matrix is a list of rows, such as [[1, -1], [-1, 1]], not {rows!r:.60}.")
+        hint = " Pass its matrix()." * hasattr(rows, "matrix")
+        raise ValueError(f"A matrix is a list of rows, such as [[1, -1], [-1, 1]], not {rows!r:.60}.{hint}")
     table = [_cells(row, number) for number, row in enumerate(given, start=1)]
     if not any(table):
         raise ValueError("The matrix is empty. Each player needs at least one strategy.")

@@ -92,9 +92,9 @@ class Mix(Mapping[Plan, Fraction]):
         total = sum(self._weights)
         return np.array([weight / total for weight in self._weights])
 
-    def sample(self, count: int = 1, seed: int = 0) -> list[Plan]:
-        """Draw `count` plans. Against a real opponent, keep the `seed` secret."""
-        rng = np.random.default_rng(whole_number(seed, "seed", 0))
+    def sample(self, count: int = 1, seed: int | None = 0) -> list[Plan]:
+        """Draw `count` plans. Against a real opponent pass ``seed=None``, for draws that nobody can repeat."""
+        rng = np.random.default_rng(None if seed is None else whole_number(seed, "seed", 0))
         drawn = rng.choice(self.plans, whole_number(count, "count", 0, MAX_SAMPLE), p=self.probabilities)
         return list(map(tuple, drawn.tolist()))
 

@@ -10,15 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamesbook._jobs import progress
+from gamesbook.blotto.rules import MAX_SOLDIERS
 from gamesbook.equilibrium import _kernels
-from gamesbook.equilibrium.game import Game
+from gamesbook.equilibrium.armies import Army
+from gamesbook.equilibrium.game import Game, as_game
 from gamesbook.equilibrium.matrices import exact_matrix
 from gamesbook.equilibrium.mixes import Plan
 
 
 def beats(game: Game) -> NDArray[np.bool_]:
     """Return whether each of ``game.allocations()`` beats each other. The armies must be equal."""
-    if game.soldiers != game.enemy:
+    if as_game(game).soldiers != game.enemy:
         raise ValueError(
             f"Plans can beat each other in a ring only if the armies are equal, not {game.soldiers} and {game.enemy}."
         )
@@ -79,9 +81,21 @@ def sure_win(enemy: int, values: Iterable[float]) -> Plan:
     """
     game = Game(enemy, enemy, values)
     safest = cache(lambda extra: _safest(Game(game.enemy + extra, game.enemy, game.values)))
-    enough = 1
-    while safest(enough)[1] <= 0:
-        enough += 1 + enough // 2
+    extras = range(MAX_SOLDIERS - game.enemy + 1)
+    most = (
+        bisect.bisect(
+            extras, False, key=lambda extra: not Army(game.enemy + extra, game.whole_values).can_be_listed
+        )
+        - 1
+    )
+    enough = 0
+    while enough > most or safest(enough)[1] <= 0:
+        if enough >= most:
+            raise ValueError(
+                f"An army that is sure to beat {game.enemy:,} soldiers on {len(game.values)} castles has too many "
+                "allocations to search. Try fewer soldiers or castles."
+            )
+        enough = min(enough + 1 + enough // 2, most)
     plan: Plan = safest(bisect.bisect(range(enough), False, key=lambda extra: safest(extra)[1] > 0))[0]
     return plan
 

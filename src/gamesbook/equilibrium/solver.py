@@ -1,6 +1,9 @@
 """`solve_matrix`: floats suggest which strategies to play, and exact arithmetic has the last word."""
 
+import contextlib
+import itertools
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -63,24 +66,51 @@ def solve_matrix(rows: Any) -> Solution:
 
 def solve_integers(payoffs: list[list[int]], guess: Basis | None = None) -> Solution:
     """Solve a matrix of Python integers, starting from the basis `guess`, or else from HiGHS's."""
-    lowest, highest = min(map(min, payoffs)), max(map(max, payoffs))
+    lowest = min(map(min, payoffs))
     positive = [[cell - lowest + 1 for cell in row] for row in payoffs]
-    if guess is None:
-        guess = _guess(np.array([[1 + cell / (highest - lowest + 1) for cell in row] for row in positive]))
-    try:
-        found = _if_optimal(positive, guess)
-    except ZeroDivisionError:  # rounding can make a singular basis look sound
-        found, guess = None, Basis([], [])
-    found = found or _if_optimal(positive, simplex.optimise(positive, guess))
+    start, found = Basis([], []), None
+    for basis in _guesses(positive) if guess is None else [guess]:
+        with contextlib.suppress(ZeroDivisionError):  # rounding can make a singular basis look sound
+            found, start = _if_optimal(positive, basis), basis
+        if found:
+            break
+    found = found or _if_optimal(positive, _pivot(positive, start))
     assert found is not None
     return Solution(found.value + lowest - 1, found.row, found.column)
 
 
-def _guess(payoffs: Any) -> Basis:
+def _guesses(payoffs: Positive) -> Iterator[Basis]:
+    """Yield HiGHS's basis. If a few huge payoffs may have drowned the rest, yield another with those clipped."""
+    highest = max(map(max, payoffs))
+    yield _guess(payoffs, 0, highest)
+    cells = sorted(itertools.chain(*payoffs))
+    low, high = cells[len(cells) // 5], cells[-1 - len(cells) // 5]
+    reach = 100 * (high - low)
+    if 0 < reach < highest // 10:
+        yield _guess(payoffs, low - reach, high + reach)
+
+
+def _guess(payoffs: Positive, low: int, high: int) -> Basis:
+    scaled = np.array(
+        [[1 + (min(max(cell, low), high) - low) / (high - low) for cell in row] for row in payoffs]
+    )
     program = Program()
-    program.add_rows(payoffs[:, :0])
-    program.add_columns(payoffs.T)
+    program.add_rows(scaled[:, :0])
+    program.add_columns(scaled.T)
     return program.basis() if program.solve() else Basis([], [])
+
+
+def _pivot(payoffs: Positive, start: Basis) -> Basis:
+    """Optimise as the player with more choices, since a pivot's cost grows with the other's."""
+    if len(payoffs) <= len(payoffs[0]):
+        return simplex.optimise(payoffs, start)
+    ceiling = 1 + max(map(max, payoffs))
+    mirrored = [[ceiling - cell for cell in column] for column in zip(*payoffs, strict=True)]
+    try:
+        columns, rows = simplex.optimise(mirrored, Basis(start.columns, start.rows))
+    except ZeroDivisionError:  # shifting the payoffs can make the start singular
+        columns, rows = simplex.optimise(mirrored, Basis([], []))
+    return Basis(rows, columns)
 
 
 def _if_optimal(payoffs: Positive, basis: Basis) -> Solution | None:
