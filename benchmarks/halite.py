@@ -2,6 +2,7 @@
 
 import random
 import time
+from functools import partial
 
 import numpy as np
 from kaggle_environments import make
@@ -60,6 +61,14 @@ def main():
     )
     print(f"A game of four miners: {fast:.2f} s, {slow / fast:.0f} times as fast as in Kaggle's environment")
     print(f"Re-simulating it: {1000 * cpu_seconds(lambda: halite.resimulate(game), 20):.1f} ms")
+
+    bot = halite.rule_agent()
+    game = halite.play([bot] * 4)
+    observations = (state.observation(0) for state in game)
+    times = [cpu_seconds(partial(bot, observation, {}), 1) for observation in observations]
+    print(
+        f"The rule bot as a Kaggle agent: {1000 * np.mean(times):.1f} ms a move, at most {1000 * max(times):.1f}"
+    )
 
 
 if __name__ == "__main__":

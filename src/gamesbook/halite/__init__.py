@@ -7,6 +7,7 @@ player is in `gamesbook.halite.viewer`.
 from gamesbook.halite.board import Move
 from gamesbook.halite.bots.base import Bot
 from gamesbook.halite.bots.miner import miner_agent
+from gamesbook.halite.bots.rule.bot import rule_agent
 from gamesbook.halite.bots.starters import greedy_agent, random_agent
 from gamesbook.halite.fixtures import series
 from gamesbook.halite.leagues import League, league
@@ -33,6 +34,7 @@ __all__ = [
     "random_agent",
     "read_replay",
     "resimulate",
+    "rule_agent",
     "series",
     "statistics",
 ]

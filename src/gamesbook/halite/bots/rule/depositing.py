@@ -1,0 +1,52 @@
+"""When a cargo is worth taking home, to which yard, and by which way."""
+
+import numpy as np
+from numba import njit
+
+from gamesbook.halite.board import CELLS, NEIGHBOURS, Floats, Ints, Move
+from gamesbook.halite.bots.rule.hunting import PEACE
+from gamesbook.halite.bots.rule.missions import NEVER, Mission, Offer
+from gamesbook.halite.bots.rule.settings import Settings
+from gamesbook.halite.bots.rule.view import OUTWARDS, STEPS, View
+
+BERTHS = 4  # the most ships bound for one yard
+
+
+def routes(view: View, settings: Settings) -> Floats:
+    """Return the length of the safest direct way to each yard, as [yard, cell]. Steps near hunters count extra."""
+    return _routes(view.yards, view.pressure, settings.detour if settings.uses("lookahead") else 0.0)
+
+
+def deposit_offer(view: View, ways: Floats, traps: Floats, needs_money: bool, settings: Settings) -> Offer:
+    """Offer `BERTHS` places at each yard, worth cargo over distance, and more to a ship that `traps` threaten."""
+    keenness = settings.early_deposit if needs_money else settings.deposit
+    relief = settings.relief * (view.state.step >= PEACE)
+    gains = keenness * (view.cargo + relief) + settings.flight * traps[:, Move.STAY] * (
+        view.cargo + view.ship_worth
+    )
+    values = _berths(view.ships, view.cargo, view.yards, ways, gains)
+    return Offer(Mission.DEPOSIT, view.yards.repeat(BERTHS), values)
+
+
+@njit(cache=True, nogil=True)
+def _berths(ships: Ints, cargo: Ints, yards: Ints, ways: Floats, gains: Floats) -> Floats:
+    values = np.full((len(ships), BERTHS * len(yards)), NEVER)
+    for i in range(len(ships)):
+        for place in range(values.shape[1] if cargo[i] else 0):
+            k = place // BERTHS
+            values[i, place] = gains[i] / (1 + 0.25 * ways[k, ships[i]] + 0.75 * STEPS[yards[k], ships[i]])
+    return values
+
+
+@njit(cache=True, nogil=True)
+def _routes(yards: Ints, pressure: Floats, detour: float) -> Floats:
+    lengths = np.zeros((len(yards), CELLS))
+    for k in range(len(yards)):
+        for rank in range(1, CELLS):
+            cell, best = OUTWARDS[yards[k], rank], np.inf
+            for move in range(1, 5):
+                onward = NEIGHBOURS[cell, move]
+                if STEPS[yards[k], onward] < STEPS[yards[k], cell]:
+                    best = min(best, lengths[k, onward])
+            lengths[k, cell] = best + 1 + detour * pressure[cell] ** 2 / (1 + pressure[cell])
+    return lengths

@@ -1,0 +1,56 @@
+"""Whether to buy another ship: a logistic model of the champion's choices, overruled on a very rich or poor map."""
+
+import math
+
+import numpy as np
+
+from gamesbook.halite.board import SPAWN_COST
+from gamesbook.halite.bots.rule.models import coefficients
+from gamesbook.halite.bots.rule.settings import Settings
+from gamesbook.halite.bots.rule.view import View
+
+FEATURES = (
+    "constant",
+    "time left",
+    "lateness",
+    "ships",
+    "lead in ships",
+    "log halite per ship",
+    "lead in wealth",
+)
+_TOO_LATE = 50  # the turns in which a ship cannot repay its price
+_SKELETON, _LARGEST = 4, 60  # the fleet is kept within these sizes
+_HOPELESS = 0.4  # below this share of `payback`, no ship is bought whatever the model says
+_FIXED_FLEET = 20  # without the model
+
+
+def describe(view: View) -> list[float]:
+    """Return the `FEATURES` of the choice."""
+    state, ships = view.state, len(view.ships)
+    fleets, banks = np.bincount(view.owners, minlength=state.players).tolist(), state.bank.tolist()
+    wealth = [bank + SPAWN_COST * fleet for bank, fleet in zip(banks, fleets, strict=True)]
+    del fleets[view.seat]
+    lead = wealth.pop(view.seat) - max(wealth, default=0)
+    return [
+        1,
+        min(state.turns_left, 400) / 100,
+        max(150 - state.turns_left, 0) / 100,
+        ships / 10,
+        (ships - max(fleets, default=0)) / 10,
+        math.log((state.halite.sum() + 1) / (len(view.afloat) + 1) / 250),
+        min(max(lead / 5000, -2), 2),
+    ]
+
+
+def ships_wanted(view: View, settings: Settings) -> int:
+    """Return how many ships the bot would buy this turn, at most one for each yard."""
+    ships, turns_left = len(view.ships), view.state.turns_left
+    if turns_left < _TOO_LATE:
+        fleet = int(turns_left > 10)
+    elif settings.uses("spawn model"):
+        prospects = view.state.halite.sum() / (len(view.afloat) + 1) * turns_left / settings.payback
+        log_odds = np.dot(describe(view), coefficients("spawning", FEATURES)) + math.log(settings.eagerness)
+        fleet = _LARGEST if prospects > 1 or (log_odds > 0 and prospects > _HOPELESS) else _SKELETON
+    else:
+        fleet = _FIXED_FLEET if turns_left > 2 * _TOO_LATE else _SKELETON
+    return min(max(fleet - ships, 0), len(view.yards))
