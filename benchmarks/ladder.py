@@ -2,13 +2,14 @@
 
 import math
 import time
+from itertools import product
 
 import numpy as np
 import pyspiel
 
 from gamesbook import ladder
 
-ITERATIONS, ROUNDS = 20_000, 9
+ROUNDS = {100_000: 5, 10_000: 15}  # by the iterations of one search
 GAMES = [
     (ladder.game("tic_tac_toe"), "tic_tac_toe"),
     (ladder.game("hex", size=5), "hex(board_size=5)"),
@@ -25,19 +26,21 @@ def seconds(function, *arguments):
 
 
 def main():
-    for game, name in GAMES:
+    for (game, name), (iterations, rounds) in product(GAMES, ROUNDS.items()):
         peer = pyspiel.load_game(name)
         ladder.search(game, 10)  # compile
         times = []
-        for seed in range(ROUNDS):
+        for seed in range(rounds):
             # Its rewards run from -1 to 1, so the same search needs twice the constant. One rollout; no solving.
             rollouts = pyspiel.RandomRolloutEvaluator(1, seed)
-            bot = pyspiel.MCTSBot(peer, rollouts, 2 * math.sqrt(2), ITERATIONS, 1000, False, seed, False)
+            bot = pyspiel.MCTSBot(peer, rollouts, 2 * math.sqrt(2), iterations, 1000, False, seed, False)
             times.append(
-                [seconds(ladder.search, game, ITERATIONS, seed), seconds(bot.step, peer.new_initial_state())]
+                [seconds(ladder.search, game, iterations, seed), seconds(bot.step, peer.new_initial_state())]
             )
-        ours, theirs = ITERATIONS / np.median(times, axis=0)
-        print(f"{game.name}: {ours:,.0f} a second, {ours / theirs:.1f} times OpenSpiel's {theirs:,.0f}")
+        ours, theirs = iterations / np.median(times, axis=0)
+        print(
+            f"{game.name}, {iterations:,} iterations: {ours:,.0f} a second, {ours / theirs:.1f} times OpenSpiel's"
+        )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Counts and values that another program computed from the same rules.
 
-The quick tests check the smaller ones. To check them all, which takes a few minutes and 3 GB of memory:
+The quick tests check the smaller ones, and the LARGE solutions as ``gamesbook experiment ladder-solutions``
+stored them. To check every perft count, which takes a minute:
 
     python tests/ladder_published.py
 """
@@ -98,20 +99,9 @@ for _width, _states in {3: 723, 4: 9073, 5: 102960, 6: 1122692}.items():
     (SMALL if _width < 6 else LARGE).append(("breakthrough", {"width": _width}, _known))
 
 
-def check_solution(name, options, known):
-    solution = ladder.solve(ladder.game(name, **options), max_states=100_000_000)
-    best = solution.moves[solution.moves["value"] == solution.value]
-    found = vars(solution) | {"best_moves": best["label"].tolist()}
-    assert {key: found[key] for key in known} == known
-    assert solution.winning_moves == (tuple(best.index) if solution.value == 1 else ())
-
-
 if __name__ == "__main__":
     for name, options, counts in PERFT:
         assert [
             ladder.perft(ladder.game(name, **options), depth + 1) for depth in range(len(counts))
         ] == counts
         print("perft agrees:", name, options)
-    for name, options, known in SMALL + LARGE:
-        check_solution(name, options, known)
-        print("solution agrees:", name, options)

@@ -43,6 +43,6 @@ if __name__ == "__main__":
         (ladder.game("hex", size=5), "hex(board_size=5)"),
         (ladder.game("dots_and_boxes"), "dots_and_boxes"),
     ]:
-        for iterations in (30, 300):
-            score, error = match(game, peer, iterations, 1000)
-            print(f"{game.name}, {iterations} iterations: we score {score:.1%} +- {1.96 * error:.1%}")
+        iterations = 200
+        score, error = match(game, peer, iterations, 1000)
+        print(f"{game.name}, {iterations} iterations: we score {score:.1%} +- {1.96 * error:.1%}")

@@ -2,7 +2,10 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
+from gamesbook import cli, stored
+from gamesbook.ladder import experiments
 from gamesbook.publishing.chapters import all_chapters
 
 
@@ -71,3 +74,11 @@ def test_risk_refuses_bad_armies_in_one_line(arguments, cause):
     done = gamesbook("risk", *arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert cause in done.stderr
+
+
+def test_a_ladder_experiment_keeps_its_checkpoints_where_it_is_told(tmp_path, monkeypatch):
+    monkeypatch.setattr(experiments, "ENTRIES", [experiments.Entry("hexapawn", {}, 20, None)])
+    folders = ["--out", str(tmp_path / "out"), "--checkpoints", str(tmp_path / "saved")]
+    assert CliRunner().invoke(cli.app, ["experiment", "ladder-games", *folders]).exit_code == 0
+    assert stored.load("ladder-games", tmp_path / "out")[0]["game"].tolist() == ["Hexapawn"]
+    assert (tmp_path / "saved" / "hexapawn.json").is_file()

@@ -1,9 +1,11 @@
 """The ``gamesbook`` command. Each subcommand imports what it needs, so that ``--help`` is quick."""
 
+import inspect
 import logging
 import re
 import sys
 import warnings
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,6 +13,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+_PARTS_WITH_EXPERIMENTS = ("blotto", "equilibrium", "ladder")
 _JOINT = "\0"  # between a parameter's name and value; no argument can contain it
 
 app = typer.Typer(
@@ -97,18 +100,25 @@ def refresh(
 
 @app.command()
 def experiment(
-    name: Annotated[str, typer.Argument(help="blotto-proofs (15 minutes) or blotto-backtest (1 minute).")],
+    name: Annotated[str, typer.Argument(help="Its name, such as blotto-proofs; data/README.md lists them.")],
     out: Annotated[Path, typer.Option("--out", help="The folder for the result.")] = Path("data"),
+    checkpoints: Annotated[
+        Path, typer.Option(help="Where the ladder experiments save their progress, and resume from.")
+    ] = Path("_build/checkpoints"),
 ) -> None:
     """Regenerate a result that the book reads from data/."""
     from gamesbook import stored
-    from gamesbook.blotto.experiments import EXPERIMENTS
     from gamesbook.publishing.output import check_folder
 
-    if name not in EXPERIMENTS:
-        raise ValueError(f"There is no experiment {name!r}. Choose from {', '.join(EXPERIMENTS)}.")
+    known = {}
+    for part in _PARTS_WITH_EXPERIMENTS:
+        known.update(import_module(f"gamesbook.{part}.experiments").EXPERIMENTS)
+    if name not in known:
+        raise ValueError(f"There is no experiment {name!r}. Choose from {', '.join(known)}.")
     folder = check_folder(out)
-    typer.echo(f"Wrote {stored.save(name, *EXPERIMENTS[name](), folder)}")
+    resumes = "checkpoints" in inspect.signature(known[name]).parameters
+    table, settings = known[name](checkpoints=check_folder(checkpoints)) if resumes else known[name]()
+    typer.echo(f"Wrote {stored.save(name, table, settings, folder)}")
 
 
 @app.command(

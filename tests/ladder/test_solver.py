@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from ladder_published import SMALL, check_solution
+from ladder_published import SMALL
 
 from gamesbook import ladder
 from gamesbook.ladder import AGAIN, DRAW, LOSS, NEXT, WIN
@@ -13,7 +13,11 @@ NODES, EXITS = 6, 3
 
 @pytest.mark.parametrize(("name", "options", "known"), SMALL, ids=lambda value: str(value)[:18])
 def test_known_solutions(name, options, known):
-    check_solution(name, options, known)
+    solution = ladder.solve(ladder.game(name, **options))
+    best = solution.moves[solution.moves["value"] == solution.value]
+    found = vars(solution) | {"best_moves": best["label"].tolist()}
+    assert {key: found[key] for key in known} == known
+    assert solution.winning_moves == (tuple(best.index) if solution.value == 1 else ())
 
 
 # A game on any graph. The state is the current node, and then for each node a byte for each exit.

@@ -87,7 +87,7 @@ def test_the_seed_alone_decides():
 
 @pytest.mark.parametrize("name", ["hexapawn", "proteus"])
 def test_memory_is_bounded_by_the_iterations_whatever_the_branching(name):
-    game, iterations = ladder.game(name), 50_000
+    game, iterations = ladder.game(name), 200_000
     ladder.search(game, 1)
     tracemalloc.start()
     ladder.search(game, iterations)

@@ -67,23 +67,20 @@ class Checkpoint:
         )
 
     def _write(self) -> None:
-        """Replace the file in one step, so that a run killed at any moment leaves a whole one."""
-        if self.path is None:
-            return
-        content = {
-            "format": FORMAT,
-            "settings": self.settings,
-            "matches": list(map(asdict, self.matches.values())),
-        }
-        unfinished = self.path.with_name(f"{self.path.name}.{os.getpid()}.part")
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with unfinished.open("w", encoding="utf-8") as file:
-                file.write(json.dumps(content, indent=1) + "\n")
-                file.flush()
-                os.fsync(file.fileno())
-            unfinished.replace(self.path)
-        except OSError as error:
-            raise ValueError(
-                f"Cannot write the checkpoint {self.path}: {error.strerror}. Name another file."
-            ) from error
+        if self.path:
+            matches = [asdict(match) for match in self.matches.values()]
+            write_json(self.path, {"format": FORMAT, "settings": self.settings, "matches": matches})
+
+
+def write_json(path: Path, content: dict[str, Any]) -> None:
+    """Replace a file in one step, so that a run killed at any moment leaves a whole one."""
+    unfinished = path.with_name(f"{path.name}.{os.getpid()}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with unfinished.open("w", encoding="utf-8") as file:
+            file.write(json.dumps(content, indent=1) + "\n")
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    except OSError as error:
+        raise ValueError(f"Cannot write the checkpoint {path}: {error.strerror}. Name another.") from error

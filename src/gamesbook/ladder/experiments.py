@@ -3,24 +3,25 @@
 Each saves its progress in a folder of checkpoints, and resumes from there.
 """
 
+import json
 import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from itertools import product
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
-from joblib import Memory
 
 from gamesbook import ladder
 from gamesbook._jobs import progress
-from gamesbook.ladder import checkpoints as checkpoint_format
 from gamesbook.ladder._compiler import fingerprint
+from gamesbook.ladder._freezing import digest
+from gamesbook.ladder.checkpoints import FORMAT, write_json
 from gamesbook.ladder.uct import EXPLORATION
 
 Stored = tuple[pd.DataFrame, dict[str, Any]]
-Result = TypeVar("Result")
+Row = dict[str, Any]
 SEED = 0
 
 
@@ -45,31 +46,33 @@ class Entry:
         return {"dao": 16, "dodo": 19, "dots_and_boxes": 12, "sim": 15}.get(self.key, int(rows * columns))
 
 
+_WIDTHS = {3: 5000, 4: 5000, 5: 20_000, 6: 40_000}
+_KOMIS = {0.5: 1000, 4.5: 5000, 7.5: 1000, 8.5: 1000, 9: 1000, 9.5: 1000}
 ENTRIES = [
     Entry("tic_tac_toe", {}, 5000, 2**17),
     Entry("hexapawn", {}, 2000, 2**17),
-    *(Entry("breakthrough", {"width": width}, 5000, 2**17) for width in (3, 4, 5, 6)),
+    *(Entry("breakthrough", {"width": width}, budget, 2**17) for width, budget in _WIDTHS.items()),
     Entry("hex", {"size": 3}, 5000, 2**17),
     Entry("hex", {"size": 3, "swap": True}, 10_000, 2**17),
-    Entry("hex", {"size": 4}, 5000, 2**17),
+    Entry("hex", {"size": 4}, 10_000, 2**17),
     Entry("hex", {"size": 4, "swap": True}, 10_000, 2**17),
     Entry("hex", {"size": 5}, 3000, None),
     Entry("hex", {"size": 5, "swap": True}, 3000, None),
     Entry("achi", {}, 5000, 2**17),
-    Entry("three_mens_morris", {}, 5000, 2**17),
-    *(Entry("go", {"komi": komi}, 1000, 2**17) for komi in (0.5, 4.5, 7.5, 8.5, 9, 9.5)),
+    Entry("three_mens_morris", {}, 10_000, 2**17),
+    *(Entry("go", {"komi": komi}, budget, 2**17) for komi, budget in _KOMIS.items()),
     Entry("one_eye_go", {}, 3000, 2**17),
-    Entry("dao", {}, 2000, 2**17),
+    Entry("dao", {}, 10_000, 2**17),
     Entry("dots_and_boxes", {}, 20_000, 2**17),
-    Entry("tic_tac_chess", {}, 1000, 2**17),
+    Entry("tic_tac_chess", {}, 3000, 2**17),
     Entry("sim", {}, 10_000, 2**17),
-    Entry("tak", {}, 1500, None),
-    Entry("twenty_seven", {}, 1500, None),
-    Entry("traffic_lights", {"width": 3}, 10_000, 2**17),
-    Entry("traffic_lights", {"width": 4}, 5000, 2**17),
+    Entry("tak", {}, 3500, None),
+    Entry("twenty_seven", {}, 3000, None),
+    Entry("traffic_lights", {"width": 3}, 30_000, 2**17),
+    Entry("traffic_lights", {"width": 4}, 20_000, 2**17),
     Entry("proteus", {}, 700, None),
-    Entry("martian_tic_tac_toe", {}, 1500, 2**15),
-    Entry("dodo", {}, 2000, 2**15),
+    Entry("martian_tic_tac_toe", {}, 4000, 2**15),
+    Entry("dodo", {}, 4000, 2**15),
 ]
 
 
@@ -79,7 +82,7 @@ def ladders(checkpoints: Path) -> Stored:
     return pd.DataFrame(rows), {"seed": SEED, "sequential": True, "exploration": EXPLORATION}
 
 
-def climb(entry: Entry, checkpoints: Path) -> dict[str, Any]:
+def climb(entry: Entry, checkpoints: Path) -> Row:
     """Return one row of `ladders`."""
     game = entry.game
     result = ladder.build(game, SEED, entry.budget, sequential=True, checkpoint=_file(checkpoints, game.name))
@@ -102,7 +105,7 @@ def climb(entry: Entry, checkpoints: Path) -> dict[str, Any]:
     }
 
 
-def _self_play(key: str, options: dict[str, Any], iterations: int) -> dict[str, float]:
+def _self_play(key: str, options: dict[str, Any], iterations: int) -> Row:
     games = 1000 if iterations <= 100 else 200
     shares = ladder.outcome_chain(ladder.game(key, **options), [iterations], SEED, games=games).iloc[0]
     return {
@@ -119,7 +122,7 @@ def solutions(checkpoints: Path) -> Stored:
     return pd.DataFrame(rows), {"seed": SEED, "exploration": EXPLORATION}
 
 
-def solve(entry: Entry, checkpoints: Path) -> dict[str, Any]:
+def solve(entry: Entry, checkpoints: Path) -> Row:
     """Return one row of `solutions`."""
     merged = {"merge_symmetries": True} if entry.key == "martian_tic_tac_toe" else {}
     return _remembered(
@@ -127,7 +130,7 @@ def solve(entry: Entry, checkpoints: Path) -> dict[str, Any]:
     )
 
 
-def _solve(key: str, options: dict[str, Any], budget: int) -> dict[str, Any]:
+def _solve(key: str, options: dict[str, Any], budget: int) -> Row:
     game = ladder.game(key, **options)
     solution = ladder.solve(game, max_states=100_000_000)
     best = solution.moves[solution.moves["value"] == solution.value]
@@ -164,9 +167,7 @@ def repeats(checkpoints: Path) -> Stored:
     return pd.DataFrame([repeat(*run, checkpoints) for run in progress(runs, "Ladders")]), {"seeds": SEEDS}
 
 
-def repeat(
-    entry: Entry, seed: int, exploration: float, sequential: bool, checkpoints: Path
-) -> dict[str, Any]:
+def repeat(entry: Entry, seed: int, exploration: float, sequential: bool, checkpoints: Path) -> Row:
     """Return one row of `repeats`."""
     game = entry.game
     file = _file(checkpoints / "repeats", f"{game.name} {seed} {exploration:.2f} {sequential}")
@@ -177,7 +178,7 @@ def repeat(
     return {"game": game.name, **settings, **_summary(result)}
 
 
-def _summary(result: ladder.Ladder) -> dict[str, Any]:
+def _summary(result: ladder.Ladder) -> Row:
     matches, last = result.matches, result.self_play
     effort = (matches["games"] * (matches["weak"] + matches["strong"])).sum() + 2 * last["games"] * last[
         "iterations"
@@ -186,6 +187,8 @@ def _summary(result: ladder.Ladder) -> dict[str, Any]:
         "levels": len(result.levels),
         "last_level": int(result.levels["iterations"].iloc[-1]),
         "converged": result.converged,
+        "commonest": 1
+        - int(last[["first_wins", "draws", "second_wins"]].argmax()),  # as a value, in self-play
         "games": int(matches["games"].sum() + last["games"]),
         "effort": int(effort),  # the two players' iterations a move, summed over the games
     }
@@ -195,11 +198,13 @@ def _file(folder: Path, name: str) -> Path:
     return folder / f"{re.sub(r'[^a-z0-9.]+', '-', name.lower())}.json"
 
 
-def _remembered(folder: Path, game: ladder.Game, job: Callable[..., Result], *arguments: Any) -> Result:
-    """Return ``job(*arguments)``, computed once for each version of the game's rules and of the engine."""
-    memory = Memory(folder / f"{checkpoint_format.FORMAT}-{fingerprint(game)}", verbose=0)
-    result: Result = memory.cache(job)(*arguments)
-    return result
+def _remembered(folder: Path, game: ladder.Game, job: Callable[..., Row], *arguments: Any) -> Row:
+    """Return ``job(*arguments)``, computed once for each version of the game's rules and of the format."""
+    key = digest(SEED, fingerprint(game), arguments)
+    path = folder / f"{job.__name__.strip('_')}-{FORMAT}-{key}.json"
+    if not path.is_file():
+        write_json(path, job(*arguments))
+    return dict(json.loads(path.read_bytes()))
 
 
 EXPERIMENTS = {"ladder-games": ladders, "ladder-solutions": solutions, "ladder-repeats": repeats}

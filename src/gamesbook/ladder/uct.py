@@ -18,6 +18,7 @@ from gamesbook.ladder.rules import MAX_PLIES, Game
 
 EXPLORATION = math.sqrt(2)
 MAX_ITERATIONS = 2_000_000
+_HUGE_PAGE = 2**21
 _BRIEF_SEARCH, _BRIEF_GAMES = 50_000, 200  # iterations that do not repay the thread that lets Ctrl-C in
 
 
@@ -84,9 +85,11 @@ class Tree:
     ) -> None:
         self.rules = rules
         self.stop = np.zeros(1, bool) if stop is None else stop
-        self.nodes = np.empty(2 * iterations + 1, _kernels.NODE)
-        self.positions = np.empty((iterations + 1, len(rules.start)), np.int64)
-        means, doubts = np.empty((2, len(self.nodes) + LANES), np.float32)
+        slots, node = 2 * iterations + 1 + LANES, _kernels.NODE
+        sizes = np.cumsum([slots * node.itemsize, (iterations + 1) * rules.start.nbytes, slots * 8])
+        nodes, positions, bounds, _ = np.split(_allocate(int(sizes[-1])), sizes)
+        self.nodes, self.positions = nodes.view(node), positions.view(np.int64).reshape(iterations + 1, -1)
+        means, doubts = bounds.view(np.float32).reshape(2, -1)
         urges = _urges(exploration, 1 << iterations.bit_length())
         self.memory = self.nodes, means, doubts, self.positions, urges
 
@@ -109,6 +112,14 @@ class Tree:
             _kernels.play_games, trail, np.array(iterations), np.array(luck), results, brief=brief
         )
         return results, trail[: plies + 1]
+
+
+def _allocate(size: int) -> NDArray[np.uint8]:
+    """Return bytes that, if they are many, fill whole huge pages. Faults on small ones can take a third of a search."""
+    if size < _HUGE_PAGE:
+        return np.empty(size, np.uint8)
+    block = np.empty(size + 2 * _HUGE_PAGE, np.uint8)
+    return block[-block.ctypes.data % _HUGE_PAGE :]
 
 
 @lru_cache(maxsize=8)

@@ -1,0 +1,70 @@
+"""The stored results: that they are complete, and that a sample of each comes out the same again."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from ladder_published import LARGE, SMALL
+
+from gamesbook import ladder, stored
+from gamesbook._resources import DATA
+from gamesbook.ladder import experiments
+from gamesbook.ladder.ladders import schedule
+from gamesbook.ladder.matches import Referee
+
+ENTRIES = {entry.game.name: entry for entry in experiments.ENTRIES}
+
+
+def rows(name):
+    return json.loads((DATA / f"{name}.json").read_text())["rows"]
+
+
+def row_of(name, game):
+    return next(row for row in rows(name) if row["game"] == game)
+
+
+def test_every_game_is_stored_with_its_budget():
+    assert {entry.key for entry in experiments.ENTRIES} == set(ladder.GAMES)
+    assert {row["game"]: row["budget"] for row in rows("ladder-games")} == {
+        n: e.budget for n, e in ENTRIES.items()
+    }
+    solved = {name: entry.perfect_budget for name, entry in ENTRIES.items() if entry.perfect_budget}
+    assert {row["game"]: row["budget"] for row in rows("ladder-solutions")} == solved
+    budgets = stored.load("ladder-repeats")[0].groupby("game")["budget"].max().to_dict()
+    assert budgets == {entry.game.name: entry.budget for entry in experiments.REPEATED}
+
+
+def test_a_whole_ladder_comes_out_the_same_and_resumes(tmp_path, monkeypatch):
+    expected = row_of("ladder-games", "Hexapawn")
+    expected["log_orders"] = pytest.approx(expected["log_orders"])
+    assert experiments.climb(ENTRIES["Hexapawn"], tmp_path) == expected
+    monkeypatch.delattr(Referee, "play")
+    assert experiments.climb(ENTRIES["Hexapawn"], tmp_path) == expected
+
+
+@pytest.mark.parametrize("name", [name for name in ENTRIES if name != "Go, komi 9.5"])
+def test_the_first_promotion_of_each_game_comes_out_the_same(name):
+    game, won = ENTRIES[name].game, row_of("ladder-games", name)["promotions"][0]
+    match = Referee(game, 0, 1000, 0.6, 2**0.5, True, 1).play(won["match"], 1, won["iterations"])
+    assert (match.wins, match.draws, match.losses) == (won["wins"], won["draws"], won["losses"])
+    rungs = schedule(ladder.perft(game, 1))
+    assert [next(rungs) for _ in range(won["match"])][-1] == won["iterations"]
+
+
+@pytest.mark.parametrize("name", ["Tic Tac Toe", "Hex 3x3"])
+def test_a_solution_comes_out_the_same(tmp_path, name):
+    assert experiments.solve(ENTRIES[name], tmp_path) == row_of("ladder-solutions", name)
+
+
+def test_the_stored_solutions_agree_with_another_program():
+    found = {row["game"]: row for row in rows("ladder-solutions")}
+    known = {ladder.game(key, **options).name: facts for key, options, facts in SMALL + LARGE}
+    assert len(found.keys() & known.keys()) > 20
+    for name in found.keys() & known.keys():
+        assert {key: found[name][key] for key in known[name]} == known[name]
+
+
+def test_a_repeat_comes_out_the_same(tmp_path):
+    row = [row for row in rows("ladder-repeats") if row["game"] == "Hex 3x3"][-1]
+    entry = replace(ENTRIES["Hex 3x3"], budget=row["budget"])
+    assert experiments.repeat(entry, row["seed"], row["exploration"], row["sequential"], tmp_path) == row
