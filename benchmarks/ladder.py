@@ -1,6 +1,7 @@
 """`ladder.search` against OpenSpiel's C++ MCTSBot: simulations a second of CPU time, on one core."""
 
 import math
+import os
 import time
 from itertools import product
 
@@ -9,7 +10,7 @@ import pyspiel
 
 from gamesbook import ladder
 
-ROUNDS = {100_000: 5, 10_000: 15}  # by the iterations of one search
+ROUNDS = {100_000: 9, 10_000: 15}  # by the iterations of one search
 GAMES = [
     (ladder.game("tic_tac_toe"), "tic_tac_toe"),
     (ladder.game("hex", size=5), "hex(board_size=5)"),
@@ -26,6 +27,8 @@ def seconds(function, *arguments):
 
 
 def main():
+    if hasattr(os, "sched_setaffinity"):  # a long search runs on a thread, which might get another core
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     for (game, name), (iterations, rounds) in product(GAMES, ROUNDS.items()):
         peer = pyspiel.load_game(name)
         ladder.search(game, 10)  # compile

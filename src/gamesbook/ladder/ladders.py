@@ -50,7 +50,7 @@ class Ladder:
 
     @property
     def value(self) -> int | None:
-        """What 95% of self-play gave the first player: 1 for a win, 0 a draw, -1 a loss; None if no one result."""
+        """The first player's result in 95% of self-play (1 for a win, 0 a draw, -1 a loss), or else None."""
         shares = self.self_play[["first_wins", "draws", "second_wins"]].to_numpy()
         return 1 - int(shares.argmax()) if shares.max() >= CONVERGED else None
 
@@ -93,9 +93,9 @@ def build(
         The game.
     seed : int
         The same seed gives the same ladder, at any number of workers.
-    max_iterations : int, optional
+    max_iterations : int or None
         The most iterations a move. With neither this nor `time_limit`, it is 2,000.
-    time_limit : float, optional
+    time_limit : float or None
         Seconds for this call, after compiling. No match begins unless it and the last one seem to fit.
         How far the ladder gets then depends on the machine.
     threshold : float
@@ -106,10 +106,10 @@ def build(
         UCT's constant, as in `search`.
     sequential : bool
         Stop each match once it is 99% clear what the verdict of all its games would be.
-    checkpoint : path, optional
+    checkpoint : str or None
         A file that is saved after each match. A later call resumes from it, with the same budget or another.
         Any other change, to the rules or the settings, is refused.
-    n_jobs : int, optional
+    n_jobs : int or None
         The number of workers; by default all cores, or what ``joblib.parallel_config`` sets.
 
     Examples

@@ -28,17 +28,17 @@ class Game:
         What to call the game.
     start : tuple of int
         The state before player 0's first move.
-    moves : callable
+    moves : collections.abc.Callable
         ``moves(state, player)`` returns the legal moves as a mask, with bit m set if move m is legal. For more
         than 63 moves, return a tuple of masks: bit m of mask k is move 64k + m. A pass is a move like any other.
-    play : callable
+    play : collections.abc.Callable
         ``play(state, player, move)`` returns the new state and what follows: `NEXT` for the other player's turn,
         `AGAIN` for an extra turn, or the `WIN`, `DRAW` or `LOSS` of the player who moved.
-    stuck : int, optional
+    stuck : int or None
         The `WIN`, `DRAW` or `LOSS` of a player who has no move. By default that is an error in the rules.
-    cap : int, optional
+    cap : int or None
         The game is drawn after this many plies. Without a cap, a game that passes 10,000 plies is an error.
-    label : callable, optional
+    label : collections.abc.Callable
         ``label(move)`` names a first move in tables. It is not compiled.
 
     Examples

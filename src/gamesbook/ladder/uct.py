@@ -38,7 +38,7 @@ class Search:
 
     @property
     def moves(self) -> pd.DataFrame:
-        """Each move tried, best first: its ``label``, its ``visits`` and their mean ``score``, from 0 to 1."""
+        """Each move tried, best first, with its ``label``, its ``visits`` and their mean ``score``, from 0 to 1."""
         rows = [
             (move, self._game.label(move), visits, points / visits / 2)
             for move, visits, points in self._tried
