@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+from matplotlib import pyplot as plt
 
 from gamesbook import ladder
 from gamesbook.ladder import plots
@@ -88,7 +89,7 @@ def test_the_figures_show_the_levels_and_the_outcomes():
     chain = ladder.outcome_chain(game, [1, 200], games=200)
     assert (
         plots.outcome_chain(chain)
-        .get_title("left")
+        .get_title(plt.rcParams["axes.titlelocation"])
         .endswith(f"{chain['second_wins'][1]:.0%} of games to 100%")
     )
     assert len(plots.outcome_chains({"long": chain, "short": chain.head(1)}, "Two").axes) == 2

@@ -113,7 +113,8 @@ def load_results(folder: str | None) -> tuple[pd.DataFrame, pd.DataFrame, pd.Dat
             f"{own} holds no results. Make some with: gamesbook experiment ladder-games --out {own}"
         )
     games, solutions, repeats = (stored.load(*each)[0] for each in zip(names, folders, strict=True))
-    ours = games.set_index("game").join(solutions.set_index("game"), rsuffix="_for_perfection")
+    solutions = solutions.rename(columns={"budget": "budget_for_perfection"})
+    ours = games.set_index("game").join(solutions.set_index("game"))
     ours["depth"] = ours["levels"].astype(str) + ours["converged"].map({True: "", False: "+"})
     ours["rungs"] = [[1, *(each["iterations"] for each in won)] for won in ours["promotions"]]
     ours["chain"] = pd.Series(
