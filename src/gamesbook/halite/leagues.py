@@ -165,6 +165,20 @@ def league(
     return _summarise(ratings, results, names)
 
 
+def rate(results: pd.DataFrame) -> League:
+    """Return the league that produced a table of `results`, in which every entrant appears."""
+    names = results.groupby("entrant")["name"].first().tolist()
+    ratings, games = Ratings(len(names)), []
+    for _, rows in results.groupby("game"):
+        rewards = [None if np.isnan(reward) else int(reward) for reward in rows["reward"]]
+        game, seed, entrants, places, faults = (
+            rows[c].tolist() for c in ("game", "seed", "entrant", "place", "fault")
+        )
+        games.append(Result(game[0], seed[0], entrants, rewards, places, faults))
+        ratings.update(games[-1])
+    return _summarise(ratings, games, names)
+
+
 def _rounds(ratings: Ratings, games: int, seed: int) -> Iterator[list[Fixture]]:
     """Yield the fixtures of each round, drawn from the ratings as they stand when it is asked for."""
     played, rng = 0, np.random.default_rng(seed)

@@ -199,7 +199,7 @@ def statistics(
     figure = plt.figure(figsize=(theme.WIDTH, 0.7 + 1.9 * down), layout="constrained")
     for index, column in enumerate(columns):
         drawn = _draw_statistic(figure.add_subplot(down, across, index + 1), lines, column)
-    figure.legend(drawn, [label for label, _ in lines], loc="outside upper center", ncols=min(len(lines), 4))
+    figure.legend(drawn, [label for label, _ in lines], loc="outside lower center", ncols=min(len(lines), 4))
     for ax in figure.axes[-across:]:
         ax.set_xlabel("Step")
     return figure

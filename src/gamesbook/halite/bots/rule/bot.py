@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,7 @@ from gamesbook.halite.state import Orders, State
 
 _MAKING_ROOM = 60.0  # the cost of standing on a yard that would spawn
 _DOOMED = 0.6  # a ship this likely to be caught converts, if its cargo pays for that
+_OPENING_DOUBT = 0.1  # early on, rivals race for the same cells, and a ship lost sets back all growth
 _RAIDER = 0.2  # an opponent this likely to ram a yard is a known raider
 _REVIEW = 5  # the turns between choices of a rival, and of a site
 
@@ -80,7 +82,8 @@ class RuleBot(Bot):
             view.build(builder)
         slips, affordable, needs_money = self._budget(view, builder)
 
-        outlook = danger.outlook(view, chances, self.memory.raiding, settings.doubt)
+        doubt = settings.doubt + _OPENING_DOUBT * (1 - view.season)
+        outlook = danger.outlook(view, chances, self.memory.raiding, doubt)
         ways = depositing.routes(view, settings)
         watch = guarding.post_guards(view, slips[:affordable], settings)
         crops = mining.farm(view)
@@ -181,8 +184,19 @@ class RuleBot(Bot):
         self.memory.campers = set(view.state.ship_id[settled].tolist())
 
 
+@cache
+def _compile() -> None:
+    """Play two turns that use every kernel, so that compiling them does not count against a game's clock."""
+    state = State.arrange([(0, 0, 0), (0, 1, 50), (0, 5, 0), (0, 6, 0), (1, 3, 50)], [(0, 2)], step=200)
+    bot = RuleBot().seated(state, 0)
+    bot.act(state)
+    bot.act(state)
+
+
 def rule_agent(without: Iterable[str] = ()) -> Bot:
     """Return the rule bot, which mines, farms, hunts, guards and raids.
+
+    The first call after installing takes some seconds, while Numba compiles the bot.
 
     Parameters
     ----------
@@ -199,4 +213,5 @@ def rule_agent(without: Iterable[str] = ()) -> Bot:
     for part in parts:
         if not isinstance(part, str) or part not in PARTS:
             raise ValueError(f"The rule bot has no part {part!r:.60}. Choose from {', '.join(PARTS)}.")
+    _compile()
     return RuleBot(settings=Settings(without=tuple(sorted(set(parts)))))

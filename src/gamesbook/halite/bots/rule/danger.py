@@ -9,6 +9,7 @@ from gamesbook.halite.board import NEIGHBOURS, Floats, Ints
 from gamesbook.halite.bots.rule.view import STEPS, View
 
 _WARINESS = 0.25  # the least chance given to a lighter enemy's taking a cell within its reach
+_MIRRORED = 0.4
 _YARD_TOO = 1.5  # a ship that is struck on its yard loses the yard as well
 
 
@@ -66,7 +67,9 @@ def _meetings(
                     if loads[j] > cargo[i]:
                         loot[i, move] += chance * (loads[j] + ship_worth)
                     elif loads[j] == cargo[i]:
-                        tie[i, move] += (1 - tie[i, move]) * min(chance + doubt, 1.0) * (home[to] > 0)
+                        # An equal cargo is seldom chance: that ship has mirrored this one, and may do so again.
+                        chance = min(chance + (_MIRRORED if cargo[i] else doubt), 1.0)
+                        tie[i, move] += (1 - tie[i, move]) * chance * (home[to] > 0)
                     else:
                         # To strike on a yard costs the enemy its own ship, which few will pay.
                         chance = (
