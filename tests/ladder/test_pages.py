@@ -31,7 +31,7 @@ def own(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "options", ["size=4,swap=true,cap=None", " size = 4  swap=True", {"size": 4, "swap": True}]
+    "options", ["size=4,swap=true,cap=None", " size = 4  swap:True", {"size": 4, "swap": True}]
 )
 def test_options_are_read_as_typed(options):
     assert repr(load_game("hex", options)) == repr(ladder.game("hex", size=4, swap=True))

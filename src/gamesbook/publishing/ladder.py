@@ -45,10 +45,10 @@ def _seconds(name: str, value: Any) -> int | float:
 
 
 def _options(name: str, value: Any) -> dict[str, Any]:
-    """Accept a dict, or text such as "size=4,swap=true"."""
+    """Accept a dict, or text such as "size=4,swap=true" or "size:4,swap:true"."""
     if isinstance(value, Mapping):
         return dict(value)
-    words = re.split(r"\s*,\s*|\s+", re.sub(r"\s*=\s*", "=", text(name, value).strip()))
+    words = re.split(r"\s*,\s*|\s+", re.sub(r"\s*[=:]\s*", "=", text(name, value).strip()))
     pairs = [word.split("=") for word in words]
     if any(len(pair) != 2 for pair in pairs) or len(dict(pairs)) < len(pairs):
         raise ValueError(f"{name} must give each name one value, as in size=4,swap=true, not {value!r}.")
