@@ -28,6 +28,8 @@ benchmarks: $(READY)
 	$(BIN)/python benchmarks/proof.py
 	$(BIN)/python benchmarks/equilibrium.py
 	$(BIN)/python benchmarks/risk.py
+	$(BIN)/python benchmarks/ladder.py
+	$(BIN)/python benchmarks/halite.py
 
 requirements: $(READY)  ## pin again, after editing pyproject.toml
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \

@@ -13,7 +13,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-_PARTS_WITH_EXPERIMENTS = ("blotto", "equilibrium", "ladder")
+_PARTS_WITH_EXPERIMENTS = ("blotto", "equilibrium", "halite", "ladder")
 _JOINT = "\0"  # between a parameter's name and value; no argument can contain it
 
 app = typer.Typer(
@@ -103,7 +103,7 @@ def experiment(
     name: Annotated[str, typer.Argument(help="Its name, such as blotto-proofs; data/README.md lists them.")],
     out: Annotated[Path, typer.Option("--out", help="The folder for the result.")] = Path("data"),
     checkpoints: Annotated[
-        Path, typer.Option(help="Where the ladder experiments save their progress, and resume from.")
+        Path, typer.Option(help="Where the long experiments save their progress, and resume from.")
     ] = Path("_build/checkpoints"),
 ) -> None:
     """Regenerate a result that the book reads from data/."""

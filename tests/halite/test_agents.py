@@ -236,3 +236,8 @@ def test_assigned_moves_are_the_cheapest_without_a_collision():
             navigation.assign_moves(ships, costs).tolist()
             == plans[costs[range(4), plans].sum(1).argmin()].tolist()
         )
+
+
+def test_the_greedy_bot_never_jams_its_own_yard():
+    banks = halite.statistics(halite.play([GREEDY], seed=1)).halite.to_numpy()
+    assert (banks[150::50] > banks[100:-50:50]).all()

@@ -14,6 +14,11 @@ from gamesbook import ladder
 from gamesbook.ladder import ladders, matches
 
 TIC_TAC_TOE = ladder.game("tic_tac_toe")
+FORMAT_1 = """
+{"format": 1, "settings": {"game": "Tic Tac Toe", "cap": null, "rules": "62a13b3b927cfc74ad43f645",
+"seed": 0, "games": 1000, "threshold": 0.6, "exploration": 1.4142135623730951, "sequential": false},
+"matches": [{"number": 1, "weak": 1, "strong": 2, "wins": 1000, "draws": 0, "losses": 0, "first_wins": 500}]}
+"""
 SMALL = {"max_iterations": 40, "games": 200}
 
 
@@ -235,3 +240,38 @@ def test_a_damaged_checkpoint_is_refused(tmp_path, damage, message):
 def test_bad_arguments_are_refused(arguments, message):
     with pytest.raises(ValueError, match=message):
         ladder.build(TIC_TAC_TOE, **arguments)
+
+
+def test_a_checkpoint_of_format_1_still_resumes(tmp_path):
+    path = tmp_path / "ladder.json"
+    path.write_text(FORMAT_1)
+    result = ladder.build(TIC_TAC_TOE, max_iterations=2, checkpoint=path)
+    assert result.matches.wins.tolist() == [1000], "the stored match, which no real one would equal"
+
+
+def test_a_readers_edit_is_noticed_in_the_code_unless_python_has_changed(tmp_path):
+    def matches_game(unreachable):
+        def play(state, player, move):
+            return (state[0] - move,), ladder.WIN if state[0] == unreachable else ladder.NEXT
+
+        return ladder.Game("Matches", (5,), lambda state, _: 6 & (2 << state[0]) - 1, play, stuck=ladder.LOSS)
+
+    path = tmp_path / "ladder.json"
+    first = ladder.build(matches_game(8), max_iterations=3, checkpoint=path)
+    with pytest.raises(ValueError, match="other rules"):
+        ladder.build(matches_game(9), max_iterations=3, checkpoint=path)
+    path.write_text(path.read_text().replace(sys.implementation.cache_tag, "cpython-310"))
+    assert_same(first, ladder.build(matches_game(9), max_iterations=3, checkpoint=path))
+    with pytest.raises(ValueError, match="is a folder"):
+        ladder.build(TIC_TAC_TOE, checkpoint=tmp_path)
+
+
+def test_a_generator_expression_in_a_rule_gets_its_remedy():
+    def moves(state, player):
+        return sum(1 << move for move in (1, 2) if move <= state[0])
+
+    game = ladder.Game(
+        "Sum", (5,), moves, lambda s, _, move: ((s[0] - move,), ladder.NEXT), stuck=ladder.LOSS
+    )
+    with pytest.raises(ValueError, match="with a for loop"):
+        ladder.build(game)

@@ -71,9 +71,11 @@ class Mix(Mapping[Plan, Fraction]):
         return len(self._shares)
 
     def values(self) -> ValuesView[Fraction]:
+        """Return the probabilities."""
         return self._shares.values()
 
     def items(self) -> ItemsView[Plan, Fraction]:
+        """Return each plan with its probability."""
         return self._shares.items()
 
     def __repr__(self) -> str:

@@ -53,7 +53,7 @@ class PointsSolution:
 
     @property
     def margin(self) -> float:
-        """The value of the game: points won less points lost."""
+        """The value of the game, in points won less points lost."""
         return float((self.lower + self.upper) / 2)
 
     @property

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 
 from gamesbook import theme
 from gamesbook.halite import plots
-from gamesbook.halite.board import COLLECT_RATE, SIZE, Move
+from gamesbook.halite.board import COLLECT_RATE, DISTANCE, NOBODY, SIZE, Move
 from gamesbook.halite.bots.rule.bot import Plan
 from gamesbook.halite.bots.rule.missions import Mission
 from gamesbook.halite.replays import Replay
@@ -98,7 +98,12 @@ def hunt(replay: Replay, last: int, prey: int) -> Figure:
         _bare(plots.board(replay[step], replay.orders(step), centre=cell, radius=4, ax=ax), f"Step {step}")
         for ends in ((-0.5, 8.5), (8.5, -0.5)):
             ax.plot((-0.5, 8.5), ends, color=theme.RED, lw=0.8, zorder=1)
-    figure.suptitle("Lighter ships close in on the one in the middle", x=0.01, ha="left")
+        state = replay[step]
+        enemies = (state.ship_owner != NOBODY) & (state.ship_owner != state.ship_owner[cell])
+        hunters = np.flatnonzero(enemies & (state.cargo < state.cargo[cell]) & (DISTANCE[cell] <= 3))
+        rows, columns = (np.array(divmod(hunters, SIZE)).T - divmod(cell, SIZE) + 4).T % SIZE
+        ax.scatter(columns, rows, 750, facecolors="none", edgecolors=theme.RED, lw=2, zorder=5)
+    figure.suptitle("Lighter ships, ringed, close in on the one in the middle", x=0.01, ha="left")
     return figure
 
 

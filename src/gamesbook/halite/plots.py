@@ -216,6 +216,7 @@ def ratings(league: League, ax: Axes | None = None) -> Axes:
         labels.append(theme.label(name, f"Agent {index}"))
     ax.legend(drawn, labels, loc="center left", bbox_to_anchor=(1, 0.5))
     ax.set(xlabel="Games played in the league", ylabel="Rating, ± one standard deviation")
-    ax.set_title(f"{labels[0]} has the highest rating after {league.results['game'].nunique():,} games")
+    played = league.results["game"].nunique()
+    ax.set_title(f"{labels[0]} has the highest rating after {played:,} game{'s' * (played != 1)}")
     theme.whole_ticks(ax.xaxis)
     return ax

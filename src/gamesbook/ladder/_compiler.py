@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from numba import cfunc, types
-from numba.core.errors import NumbaError
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numpy.typing import NDArray
 
 from gamesbook.ladder import _positions
@@ -34,6 +34,14 @@ _ROW = types.CPointer(types.int64)  # type: ignore[no-untyped-call]
 _ADVANCE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int64, ctypes.c_int64)
 _SEQUELS = "ladder.NEXT, AGAIN, WIN, DRAW or LOSS"
 _REHEARSED_PLIES = 200
+_GENERAL_REMEDY = (
+    "Use only integers, tuples, NumPy arrays and plain functions, and return the same shape every time."
+)
+_REMEDIES = {  # by a phrase of Numba's message
+    "use of yield": "Replace each generator expression, such as any(... for ...), with a for loop.",
+    "IMPORT_NAME": "Move imports out of the rules.",
+    "attribute 'mask'": "Call bits.mask outside the rules, to make a constant.",
+}
 
 _machine_code: dict[str, Any] = {}
 _rehearsed: set[tuple[str, tuple[int, ...]]] = set()
@@ -131,12 +139,12 @@ def _compile(game: Game, tag: str, bound: dict[str, Any]) -> Any:
     signature = types.int64(_ROW, _ROW, types.int64, types.int64)
     try:
         return cfunc(signature, cache=True)(freeze(_positions.advance, tag, bound))
-    except NumbaError as error:
+    except (NumbaError, UnsupportedBytecodeError) as error:
         lines = [line.strip() for line in str(error).splitlines()]
         cause = next((line for line in lines if line and not line.startswith("Failed in")), "")
+        remedy = next((remedy for sign, remedy in _REMEDIES.items() if sign in str(error)), _GENERAL_REMEDY)
         raise ValueError(
-            f"The rules of {game.name} cannot be compiled. Use only integers, tuples, NumPy arrays and plain "
-            f"functions, and return the same shape every time. Numba says: {cause}"
+            f"The rules of {game.name} cannot be compiled. {remedy} Numba says: {cause}"
         ) from error
 
 

@@ -1,15 +1,20 @@
 """The matches of a ladder so far, kept in a JSON file (docs/formats.md)."""
 
+import hashlib
 import json
 import os
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from gamesbook.ladder._compiler import fingerprint
+from gamesbook.ladder._compiler import compiled, fingerprint
+from gamesbook.ladder._positions import ONGOING, PLAYER, RESULT
 from gamesbook.ladder.matches import Match, Referee
+from gamesbook.ladder.rules import Game
 
-FORMAT = 1  # also changes if the engine would play a seed differently
+FORMAT = 1
+_SAMPLED_PLIES = 3000
 
 
 class Checkpoint:
@@ -24,9 +29,14 @@ class Checkpoint:
         self.settings: dict[str, Any] = {
             "game": referee.game.name,
             "cap": referee.game.cap,
-            "rules": fingerprint(referee.game),
+            "rules": _behaviour(referee.game) if self.path else None,
             **{name: getattr(referee, name) for name in names},
         }
+        if not getattr(referee.game.play, "__module__", "").startswith("gamesbook."):
+            # A reader's edit may touch only rare positions, so compare the code too.
+            self.settings[f"code for {sys.implementation.cache_tag}"] = fingerprint(referee.game)
+        if self.path and self.path.is_dir():
+            raise ValueError(f"checkpoint must name a file, such as 'hex.json', but {self.path} is a folder.")
         if self.path and self.path.exists():
             self._read(self.path)
         self._write()  # a path that cannot be written fails now, not after a long match
@@ -50,8 +60,13 @@ class Checkpoint:
         if version != FORMAT:
             raise ValueError(f"{path} has format {version!r}, but this release reads {FORMAT}. {remedy}")
         for name, value in self.settings.items():
-            if settings.get(name) != value:
-                was = "other rules" if name == "rules" else f"{name} {settings.get(name)!r}, not {value!r}"
+            is_code = name.startswith("code")  # absent if another version of Python made the file
+            if settings.get(name, value if is_code else None) != value:
+                was = (
+                    "other rules"
+                    if is_code or name == "rules"
+                    else f"{name} {settings.get(name)!r}, not {value!r}"
+                )
                 raise ValueError(f"The checkpoint {path} was made with {was}. {remedy}")
         for match in matches:
             if not self._is_possible(match):
@@ -70,6 +85,20 @@ class Checkpoint:
         if self.path:
             matches = [asdict(match) for match in self.matches.values()]
             write_json(self.path, {"format": FORMAT, "settings": self.settings, "matches": matches})
+
+
+def _behaviour(game: Game) -> str:
+    """Hash the course of some random games. Unlike a hash of code, it outlives new releases and new Pythons."""
+    ready, hashed = compiled(game), hashlib.sha256()
+    position = ready.start
+    for _ in range(_SAMPLED_PLIES):
+        moves = ready.moves(position)
+        hashed.update(f"{position[PLAYER]}{moves}".encode())
+        position = ready.after(position, moves[int.from_bytes(hashed.digest()) % len(moves)])
+        if position[RESULT] != ONGOING:
+            hashed.update(f"={position[RESULT]}".encode())
+            position = ready.start
+    return hashed.hexdigest()[:24]
 
 
 def write_json(path: Path, content: dict[str, Any]) -> None:

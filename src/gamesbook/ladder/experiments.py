@@ -47,7 +47,6 @@ class Entry:
 
 
 _WIDTHS = {3: 5000, 4: 5000, 5: 20_000, 6: 40_000}
-_KOMIS = {0.5: 1000, 4.5: 5000, 7.5: 1000, 8.5: 1000, 9: 1000, 9.5: 1000}
 ENTRIES = [
     Entry("tic_tac_toe", {}, 5000, 2**17),
     Entry("hexapawn", {}, 2000, 2**17),
@@ -60,7 +59,7 @@ ENTRIES = [
     Entry("hex", {"size": 5, "swap": True}, 3000, None),
     Entry("achi", {}, 5000, 2**17),
     Entry("three_mens_morris", {}, 10_000, 2**17),
-    *(Entry("go", {"komi": komi}, budget, 2**17) for komi, budget in _KOMIS.items()),
+    *(Entry("go", {"komi": komi}, 5000, 2**17) for komi in (0.5, 4.5, 7.5, 8.5, 9, 9.5)),
     Entry("one_eye_go", {}, 3000, 2**17),
     Entry("dao", {}, 10_000, 2**17),
     Entry("dots_and_boxes", {}, 20_000, 2**17),

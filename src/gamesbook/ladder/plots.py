@@ -39,7 +39,9 @@ def challenges(ladder: Ladder, threshold: float = 0.6, ax: Axes | None = None) -
     ax.margins(y=0.2)
     ax.legend(loc="upper right", ncols=2)
     name, last = theme.label(ladder.name, "The game", 28), ladder.levels["iterations"].iloc[-1]
-    ax.set_title(f"{name}: level {len(ladder.levels)}, the last found, comes at {last:,} iterations")
+    ax.set_title(
+        f"{name}: level {len(ladder.levels)}, the last found, comes at {last:,} iteration{'s' * (last > 1)}"
+    )
     return ax
 
 
@@ -52,9 +54,9 @@ def outcome_chain(chain: pd.DataFrame, ax: Axes | None = None) -> Axes:
     final = chain[list(_OUTCOMES)].iloc[-1]
     ending = {"first_wins": "first-player wins", "draws": "draws", "second_wins": "second-player wins"}
     commonest = str(final.idxmax())
-    ax.set_title(
-        f"With skill, {ending[commonest]} go from {chain[commonest].iloc[0]:.0%} of games to {final.max():.0%}"
-    )
+    first, last = f"{chain[commonest].iloc[0]:.0%}", f"{final.max():.0%}"
+    change = f"stay at {first} of games" if first == last else f"go from {first} of games to {last}"
+    ax.set_title(f"With skill, {ending[commonest]} {change}")
     return ax
 
 

@@ -77,7 +77,7 @@ def load_game(replay: Any, agents: Any, seed: Any) -> halite.Replay:
     if (path := PARAMETERS["replay"]("replay", replay)) is not None:
         return halite.read_replay(path)
     rule_bot, miner = halite.rule_agent(), halite.miner_agent()
-    spare = [("Its twin", rule_bot), ("Miner", miner), ("Second miner", miner)]
+    spare = [("Second rule bot", rule_bot), ("Miner", miner), ("Second miner", miner)]
     names, lineup = zip(("Rule bot", rule_bot), *[*own_agents(agents).items(), *spare][:3], strict=True)
     return halite.play(lineup, PARAMETERS["seed"]("seed", seed), names=names)
 

@@ -1,4 +1,4 @@
-"""An executed chapter as one HTML file that needs no network and runs no script."""
+"""An executed chapter as one HTML file that needs no network."""
 
 from pathlib import Path
 from typing import Any

@@ -6,6 +6,7 @@ import numpy as np
 
 from gamesbook.halite.board import CELLS, DISTANCE, NEIGHBOURS, NOBODY, SPAWN_COST, Move
 from gamesbook.halite.bots.base import Bot
+from gamesbook.halite.bots.navigation import assign_moves
 from gamesbook.halite.state import Orders, State
 
 
@@ -35,22 +36,18 @@ class Greedy(Bot):
             if len(ships) > 1 or state.bank[self.seat] >= 2 * SPAWN_COST:
                 orders.moves[ships[:1]] = Move.CONVERT
             return orders
-        unclaimed = state.halite.copy()
-        taken = (state.yard_owner != NOBODY) & (state.yard_owner != self.seat)
-        waiting = np.zeros(CELLS, bool)  # cells of ships that are yet to move, and may stay
-        waiting[ships] = True
-        for ship in ships:
-            waiting[ship] = False
+        unclaimed, costs = state.halite.copy(), np.zeros((len(ships), NEIGHBOURS.shape[1]))
+        foreign = (state.yard_owner != NOBODY) & (state.yard_owner != self.seat)
+        for row, ship in enumerate(ships):
             target = yards[DISTANCE[ship, yards].argmin()]
             late = state.turns_left < DISTANCE[ship, target] + self.fleet
             if state.cargo[ship] < (1 if late else self.full):
                 target = (unclaimed / (DISTANCE[ship] + 1)).argmax()
                 unclaimed[target] = 0
-            options = NEIGHBOURS[ship]
-            move = (DISTANCE[target, options] + CELLS * (taken | waiting)[options]).argmin()
-            orders.moves[ship], taken[options[move]] = move, True
+            costs[row] = DISTANCE[target, NEIGHBOURS[ship]] + CELLS * foreign[NEIGHBOURS[ship]]
+        orders.moves[ships] = moves = assign_moves(ships, costs)  # ships may swap, so none jams the yard
         if len(ships) < (self.fleet if state.turns_left > state.step else 1):
-            orders.spawns[yards[0]] = not taken[yards[0]]
+            orders.spawns[yards[0]] = yards[0] not in NEIGHBOURS[ships, moves]
         return orders
 
 
