@@ -40,7 +40,7 @@ def challenges(ladder: Ladder, threshold: float = 0.6, ax: Axes | None = None) -
     ax.legend(loc="upper right", ncols=2)
     name, last = theme.label(ladder.name, "The game", 28), ladder.levels["iterations"].iloc[-1]
     ax.set_title(
-        f"{name}: level {len(ladder.levels)}, the last found, comes at {last:,} iteration{'s' * (last > 1)}"
+        f"{name}: level {len(ladder.levels)}, the last found, comes at {last:,} iteration{'s' if last > 1 else ''}"
     )
     return ax
 
