@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from gamesbook._files import as_json, replace_file
 from gamesbook._resources import DATA
 
 FORMAT = 1
@@ -19,10 +20,7 @@ def save(name: str, table: pd.DataFrame, settings: dict[str, Any], folder: Path)
         "settings": settings,
         "rows": table.to_dict("records"),
     }
-    folder.mkdir(parents=True, exist_ok=True)
-    unfinished = folder / f"{name}.json.part"
-    unfinished.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
-    return unfinished.replace(folder / f"{name}.json")
+    return replace_file(folder / f"{name}.json", as_json(content))
 
 
 def load(name: str, folder: Path = DATA) -> tuple[pd.DataFrame, dict[str, Any]]:

@@ -17,7 +17,7 @@ from gamesbook.blotto.scoring import standings
 def proofs() -> tuple[pd.DataFrame, dict[str, Any]]:
     """Prove each round for up to ten minutes, and judge restarts against the result."""
     time_limit, starts, seed, rows = 600, 100_000, 0, []
-    for number, field in enumerate(_rounds(5), start=1):
+    for number, field in enumerate(first_rounds(5), start=1):
         began = time.monotonic()
         result = best_response(field, time_limit)
         rows.append(
@@ -41,14 +41,15 @@ def proofs() -> tuple[pd.DataFrame, dict[str, Any]]:
 def backtests() -> tuple[pd.DataFrame, dict[str, Any]]:
     """Enter each standard forecaster's best reply in rounds 2 to 4. Round 5 has other castles."""
     starts, resamples, seed = 3600, 2000, 0
-    return backtest(_rounds(4), None, starts, resamples, seed), {
+    return backtest(first_rounds(4), None, starts, resamples, seed), {
         "starts": starts,
         "resamples": resamples,
         "seed": seed,
     }
 
 
-def _rounds(last: int) -> list[Field]:
+def first_rounds(last: int) -> list[Field]:
+    """Return the Riddler rounds from 1 to `last`."""
     with warnings.catch_warnings(action="ignore", category=FieldWarning):  # round 2's row in tenths
         return [riddler(number) for number in range(1, last + 1)]
 

@@ -13,6 +13,7 @@ from gamesbook._jobs import progress
 from gamesbook.equilibrium.armies import magnitude
 from gamesbook.equilibrium.checker import check_blotto
 from gamesbook.equilibrium.game import Game, Payoff, totals
+from gamesbook.equilibrium.matrices import over_one_denominator
 from gamesbook.equilibrium.mixes import Mix
 from gamesbook.equilibrium.program import Floats, Program
 from gamesbook.equilibrium.solver import Solution, solve_integers
@@ -143,11 +144,9 @@ class _Side:
         each = [
             chance / size for chance, size in zip(chances, self.army.sizes[self.chosen].tolist(), strict=True)
         ]
-        unit = math.lcm(value.denominator, *(share.denominator for share in each))
-        nets = np.array([int(share * unit) for share in each], dtype=object) @ self.totals[:, near].astype(
-            object
-        )
-        return list(near[nets < int(value * unit)].tolist())
+        (needed, *weights), _ = over_one_denominator([value, *each])
+        nets = np.array(weights, dtype=object) @ self.totals[:, near].astype(object)
+        return list(near[nets < needed].tolist())
 
     def mix(self, chances: tuple[Fraction, ...]) -> Mix:
         """Return `chances` as a mix of shapes, in the army's order."""

@@ -1,11 +1,11 @@
 """The long experiments on the Riddler's game. ``gamesbook experiment`` stores their results in data/."""
 
-import warnings
 from typing import Any
 
 import pandas as pd
 
 from gamesbook import blotto, stored
+from gamesbook.blotto.experiments import first_rounds
 from gamesbook.equilibrium.approximate import approximate_blotto, as_field, attack
 from gamesbook.equilibrium.game import Game
 from gamesbook.equilibrium.mixes import Mix, dashed
@@ -51,10 +51,8 @@ def attacks() -> Result:
 
 def tournaments() -> Result:
     """Enter the stored mix in rounds 1 to 4. Round 5 has other castles."""
-    mix = riddler_mix()
-    with warnings.catch_warnings(action="ignore", category=blotto.FieldWarning):  # round 2's row in tenths
-        fields = {number: blotto.riddler(number) for number in range(1, 5)}
-    rows = [{"round": number, **entering(mix, field).summary()} for number, field in fields.items()]
+    mix, fields = riddler_mix(), enumerate(first_rounds(4), start=1)
+    rows = [{"round": number, **entering(mix, field).summary()} for number, field in fields]
     return pd.DataFrame(rows), {}
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from gamesbook.equilibrium.game import Game, as_game
-from gamesbook.equilibrium.matrices import exact_matrix
+from gamesbook.equilibrium.matrices import exact_matrix, over_one_denominator
 from gamesbook.equilibrium.mixes import Mix
 from gamesbook.equilibrium.solver import solve_matrix
 
@@ -34,9 +34,8 @@ def extreme_strategies(rows: Any) -> list[tuple[Fraction, ...]]:
     order = sorted(range(len(matrix[0])), key=lambda j: not solution.column[j])
     corners = {(1 << len(usable)) - 1 - (1 << k): [int(i == u) for i in usable] for k, u in enumerate(usable)}
     for bit, j in enumerate(order, start=len(usable)):
-        surplus = [matrix[i][j] - solution.value for i in usable]
-        unit = math.lcm(*(each.denominator for each in surplus))
-        corners = _cut(corners, [int(each * unit) for each in surplus], 1 << bit, bool(solution.column[j]))
+        surplus, _ = over_one_denominator([matrix[i][j] - solution.value for i in usable])
+        corners = _cut(corners, surplus, 1 << bit, bool(solution.column[j]))
     spread = [dict(zip(usable, corner, strict=True)) for corner in corners.values()]
     found = [
         tuple(Fraction(each.get(i, 0), sum(each.values())) for i in range(len(matrix))) for each in spread

@@ -1,6 +1,7 @@
 """Reading a payoff matrix, or any one number, exactly."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
@@ -26,6 +27,12 @@ def exact(number: Any, name: str) -> Fraction:
     if not (written := Decimal(str(number))).is_finite():
         raise ValueError(f"{name} is {number}, which is not finite. Use an integer or a Fraction.")
     return Fraction(written)
+
+
+def over_one_denominator(numbers: Sequence[Any]) -> tuple[list[int], int]:
+    """Return integers, Fractions or flint's rationals as numerators over their least common denominator."""
+    unit = math.lcm(*{int(number.denominator) for number in numbers})
+    return [int(number.numerator) * (unit // int(number.denominator)) for number in numbers], unit
 
 
 def exact_matrix(rows: Any) -> Matrix:

@@ -1,6 +1,5 @@
 """A mixed strategy of Blotto: plans, each with an exact probability."""
 
-import math
 from collections import Counter
 from collections.abc import ItemsView, Iterator, Mapping, ValuesView
 from fractions import Fraction
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from gamesbook._checks import whole_number
 from gamesbook.blotto.rules import MAX_SOLDIERS, is_list
-from gamesbook.equilibrium.matrices import exact
+from gamesbook.equilibrium.matrices import exact, over_one_denominator
 
 MAX_SAMPLE = 10_000_000
 
@@ -135,8 +134,7 @@ def _as_whole_weights(weights: Any, count: int) -> list[int]:
     if len(given) != count:
         raise ValueError(f"weights must be a list of {count:,} numbers, one for each plan.")
     numbers = [weight if type(weight) in (int, Fraction) else exact(weight, "A weight") for weight in given]
-    unit = math.lcm(*{number.denominator for number in numbers})
-    whole = [number.numerator * (unit // number.denominator) for number in numbers]
+    whole, _ = over_one_denominator(numbers)
     if min(whole) < 0 or not any(whole):
         raise ValueError("The weights must not be negative, and at least one must be above zero.")
     return whole

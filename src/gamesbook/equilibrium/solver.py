@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,7 +12,7 @@ from flint import fmpq, fmpz_mat
 
 from gamesbook.equilibrium import simplex
 from gamesbook.equilibrium.checker import check_matrix
-from gamesbook.equilibrium.matrices import exact_matrix
+from gamesbook.equilibrium.matrices import exact_matrix, over_one_denominator
 from gamesbook.equilibrium.program import Program
 from gamesbook.equilibrium.simplex import Basis, Positive
 
@@ -56,9 +55,9 @@ def solve_matrix(rows: Any) -> Solution:
     <Solution: value 1/7, row (3/7, 4/7), column (2/7, 5/7)>
     """
     matrix = exact_matrix(rows)
-    scale = math.lcm(*{cell.denominator for row in matrix for cell in row})
-    whole = [[cell.numerator * (scale // cell.denominator) for cell in row] for row in matrix]
-    found = solve_integers(whole)
+    cells, scale = over_one_denominator(list(itertools.chain(*matrix)))
+    width = len(matrix[0])
+    found = solve_integers([cells[first : first + width] for first in range(0, len(cells), width)])
     solution = Solution(found.value / scale, found.row, found.column)
     check_matrix(matrix, solution.value, solution.row, solution.column)
     return solution
@@ -120,7 +119,7 @@ def _if_optimal(payoffs: Positive, basis: Basis) -> Solution | None:
         return None
     mine, theirs = _spread(row, basis.rows, len(payoffs)), _spread(column, basis.columns, len(payoffs[0]))
     matrix = fmpz_mat(payoffs)
-    (w, w_unit), (z, z_unit) = _over_one_denominator(mine), _over_one_denominator(theirs)
+    (w, w_unit), (z, z_unit) = over_one_denominator(mine), over_one_denominator(theirs)
     if (
         min((fmpz_mat([w]) * matrix).entries()) < w_unit
         or max((matrix * fmpz_mat([z]).transpose()).entries()) > z_unit
@@ -132,11 +131,6 @@ def _if_optimal(payoffs: Positive, basis: Basis) -> Solution | None:
 def _spread(weights: list[fmpq], places: list[int], length: int) -> list[fmpq]:
     chosen, zero = dict(zip(places, weights, strict=True)), fmpq(0)
     return [chosen.get(place, zero) for place in range(length)]
-
-
-def _over_one_denominator(numbers: list[fmpq]) -> tuple[list[int], int]:
-    unit = math.lcm(*{int(number.q) for number in numbers})
-    return [int(number.p) * (unit // int(number.q)) for number in numbers], unit
 
 
 def _distribution(weights: list[int]) -> tuple[Fraction, ...]:

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from gamesbook.halite._files import write_whole
+from gamesbook._files import write_whole
 from gamesbook.halite._seats import Agent, agent_name
 from gamesbook.halite.bots.base import Bot
 from gamesbook.halite.fixtures import Result

@@ -6,7 +6,7 @@ import lzma
 from pathlib import Path
 from typing import Any
 
-from gamesbook.halite._files import write_whole
+from gamesbook._files import write_whole
 from gamesbook.halite._ids import from_log
 from gamesbook.halite.board import kaggle_configuration
 from gamesbook.halite.replays import Replay, activity

@@ -8,6 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from gamesbook._files import as_json, write_whole
 from gamesbook.ladder._compiler import compiled, fingerprint
 from gamesbook.ladder._positions import ONGOING, PLAYER, RESULT
 from gamesbook.ladder.matches import Match, Referee
@@ -84,7 +85,7 @@ class Checkpoint:
     def _write(self) -> None:
         if self.path:
             matches = [asdict(match) for match in self.matches.values()]
-            write_json(self.path, {"format": FORMAT, "settings": self.settings, "matches": matches})
+            write_whole(self.path, as_json({"format": FORMAT, "settings": self.settings, "matches": matches}))
 
 
 def _behaviour(game: Game) -> str:
@@ -99,17 +100,3 @@ def _behaviour(game: Game) -> str:
             hashed.update(f"={position[RESULT]}".encode())
             position = ready.start
     return hashed.hexdigest()[:24]
-
-
-def write_json(path: Path, content: dict[str, Any]) -> None:
-    """Replace a file in one step, so that a run killed at any moment leaves a whole one."""
-    unfinished = path.with_name(f"{path.name}.{os.getpid()}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with unfinished.open("w", encoding="utf-8") as file:
-            file.write(json.dumps(content, indent=1) + "\n")
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
-    except OSError as error:
-        raise ValueError(f"Cannot write the checkpoint {path}: {error.strerror}. Name another.") from error

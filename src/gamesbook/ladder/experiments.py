@@ -14,10 +14,11 @@ from typing import Any
 import pandas as pd
 
 from gamesbook import ladder
+from gamesbook._files import as_json, write_whole
 from gamesbook._jobs import progress
 from gamesbook.ladder._compiler import fingerprint
 from gamesbook.ladder._freezing import digest
-from gamesbook.ladder.checkpoints import FORMAT, write_json
+from gamesbook.ladder.checkpoints import FORMAT
 from gamesbook.ladder.uct import EXPLORATION
 
 Stored = tuple[pd.DataFrame, dict[str, Any]]
@@ -202,7 +203,7 @@ def _remembered(folder: Path, game: ladder.Game, job: Callable[..., Row], *argum
     key = digest(SEED, fingerprint(game), arguments)
     path = folder / f"{job.__name__.strip('_')}-{FORMAT}-{key}.json"
     if not path.is_file():
-        write_json(path, job(*arguments))
+        write_whole(path, as_json(job(*arguments)))
     return dict(json.loads(path.read_bytes()))
 
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-import runpy
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -20,7 +19,16 @@ from gamesbook.blotto.scoring import scores
 from gamesbook.blotto.space import Sampling
 from gamesbook.blotto.variants import Scoring, Ties
 from gamesbook.publishing import page
-from gamesbook.publishing.parameters import Converter, choice, flag, numbers, optional, text, whole
+from gamesbook.publishing.parameters import (
+    Converter,
+    choice,
+    defined_in,
+    flag,
+    numbers,
+    optional,
+    text,
+    whole,
+)
 
 
 def _round_or_file(name: str, value: Any) -> int | str:
@@ -155,10 +163,7 @@ def _scoring(spec: str, ties: Ties) -> Scoring:
         )
     if ties != "split":
         raise ValueError("Your scoring function settles ties itself. Leave ties out.")
-    try:
-        own: Scoring = runpy.run_path(file)[name]
-    except Exception as error:
-        raise ValueError(f"The function {name} could not be loaded from {file}: {error!r}") from error
+    own: Scoring = defined_in(file, name, "function")
     return own
 
 

@@ -1,7 +1,6 @@
 """What the ladder chapters share: their parameters, the game that those describe, and the stored results."""
 
 import re
-import runpy
 from collections.abc import Mapping
 from math import comb, perm
 from pathlib import Path
@@ -14,7 +13,16 @@ from gamesbook._resources import DATA
 from gamesbook.ladder.ladders import check_threshold
 from gamesbook.ladder.matches import MAX_GAMES
 from gamesbook.ladder.uct import MAX_ITERATIONS, check_exploration
-from gamesbook.publishing.parameters import Converter, flag, fraction, numbers, optional, text, whole
+from gamesbook.publishing.parameters import (
+    Converter,
+    defined_in,
+    flag,
+    fraction,
+    numbers,
+    optional,
+    text,
+    whole,
+)
 
 RESULTS = {1: "first player", 0: "draw", -1: "second player"}
 
@@ -92,10 +100,7 @@ def load_game(game: Any, options: Any) -> ladder.Game:
     file, _, name = str(game).rpartition(":")
     if not file.endswith(".py") or not Path(file).is_file():
         raise ValueError(f"game must name a Python file and a Game in it, such as my.py:game, not {game!r}.")
-    try:
-        own = runpy.run_path(file)[name]
-    except Exception as error:
-        raise ValueError(f"The game {name} could not be loaded from {file}: {error!r}") from error
+    own = defined_in(file, name, "game")
     if not isinstance(own, ladder.Game):
         raise ValueError(f"{name} in {file} must be a ladder.Game, not a {type(own).__name__}.")
     return own

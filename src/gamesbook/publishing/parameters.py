@@ -7,6 +7,7 @@ a parameter's name and value, and returns the clean value or raises ValueError.
 import math
 import os
 import re
+import runpy
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
@@ -93,3 +94,11 @@ def fraction(name: str, value: Any) -> float:
     if not 0 < number < 1:
         raise ValueError(f"{name} must be a chance between 0 and 1, such as 0.8 or 80%, not {value!r}.")
     return number
+
+
+def defined_in(file: str, name: str, kind: str) -> Any:
+    """Run a reader's Python file, and return the function or other `kind` of thing that it calls `name`."""
+    try:
+        return runpy.run_path(file)[name]
+    except Exception as error:
+        raise ValueError(f"The {kind} {name} could not be loaded from {file}: {error!r}") from error

@@ -10,7 +10,7 @@ import jinja2
 import numpy as np
 
 from gamesbook._checks import whole_number
-from gamesbook.halite._files import write_whole
+from gamesbook._files import write_whole
 from gamesbook.halite._kernels import CARGO, SHIP_OWNER, YARD_OWNER
 from gamesbook.halite.board import MAX_CELL_HALITE
 from gamesbook.halite.plots import COLOURS
