@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+TORCH := .venv/.torch
 
 .PHONY: book test setup lint format benchmarks requirements
 
@@ -13,7 +14,7 @@ test: lint  ## lint, type-check, and run pytest and nbval
 
 setup: $(READY)  ## create .venv from the pinned requirements
 
-lint: $(READY)
+lint: $(TORCH)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -41,4 +42,9 @@ $(READY): requirements.txt requirements-oracle.txt pyproject.toml
 	$(BIN)/python -m pip install --quiet --requirement requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --requirement requirements-oracle.txt
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+# The book needs no PyTorch, so only the checks install it.
+$(TORCH): $(READY) requirements-train.txt
+	$(BIN)/python -m pip install --quiet --constraint requirements.txt --requirement requirements-train.txt
 	touch $@

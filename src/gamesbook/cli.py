@@ -17,7 +17,7 @@ _PARTS_WITH_EXPERIMENTS = ("blotto", "equilibrium", "halite", "ladder")
 _JOINT = "\0"  # between a parameter's name and value; no argument can contain it
 
 app = typer.Typer(
-    help="Rerun the chapters of gamesbook on your own data, build the book, or get Risk odds.",
+    help="Rerun the chapters of gamesbook on your own data, build the book, get Risk odds, or train a Halite network.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -119,6 +119,45 @@ def experiment(
     resumes = "checkpoints" in inspect.signature(known[name]).parameters
     table, settings = known[name](checkpoints=check_folder(checkpoints)) if resumes else known[name]()
     typer.echo(f"Wrote {stored.save(name, table, settings, folder)}")
+
+
+@app.command()
+def train(
+    replays: Annotated[Path, typer.Argument(help="A folder of at least three Halite replays.")],
+    out: Annotated[Path, typer.Option("--out", help="The folder for the model and its checkpoint.")] = Path(
+        "model"
+    ),
+    team: Annotated[str | None, typer.Option(help="The name of the player to copy.")] = None,
+    seat: Annotated[int | None, typer.Option(help="Or its seat, from 0 to 3.")] = None,
+    boards: Annotated[
+        int | None, typer.Option(help="How many to learn from. A core does about 10,000 a minute.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="The same seed gives the same model.")] = None,
+    block: Annotated[str | None, typer.Option(help="plain, or efficient for EfficientNet's.")] = None,
+    width: Annotated[int | None, typer.Option(help="The channels of the first layers.")] = None,
+    batch: Annotated[int | None, typer.Option(help="The boards in one step, a multiple of 32.")] = None,
+    learning_rate: Annotated[float | None, typer.Option(help="The highest learning rate.")] = None,
+    device: Annotated[str | None, typer.Option(help="cpu or cuda; by default a GPU if there is one.")] = None,
+) -> None:
+    """Teach a network to play Halite as one player does. The same command resumes an interrupted run.
+
+    For example: gamesbook train episodes --team "My team" --boards 100000 --out model
+
+    The defaults are the shipped model's, which took an hour and a half on one core.
+    """
+    from gamesbook.halite import imitation
+
+    given: dict[str, Any] = {
+        "boards": boards,
+        "seed": seed,
+        "block": block,
+        "width": width,
+        "batch": batch,
+        "learning_rate": learning_rate,
+    }
+    recipe = imitation.Recipe(**{name: value for name, value in given.items() if value is not None})
+    result = imitation.train(replays, out, recipe, seat=seat, team=team, device=device)
+    typer.echo(f"Wrote {result.model}, which predicts {result.accuracy:.1%} of the moves in the test games.")
 
 
 @app.command(

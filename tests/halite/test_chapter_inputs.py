@@ -1,5 +1,9 @@
 """The parameters of the Halite chapters, and the scenes that they pick from a game."""
 
+import json
+import shutil
+from pathlib import Path
+
 import pytest
 
 from gamesbook import halite
@@ -57,3 +61,18 @@ def test_the_reasoning_shown_is_what_the_bot_did():
 
 def test_a_game_without_kills_has_no_hunt(short):
     assert chapters.best_hunt(short) is None
+
+
+def test_a_league_begun_with_the_first_rule_bot_and_no_networks_goes_on(tmp_path):
+    path = Path(shutil.copy(Path(__file__).with_name("first-league.jsonl"), tmp_path))
+    recorded = [json.loads(line)["rewards"] for line in path.read_text().splitlines()[1:]]
+    with pytest.warns(UserWarning, match="rule bot is stronger now"):
+        league, _ = chapters.load_league(None, 3, 0, str(path))
+    assert league.results.groupby("game").reward.agg(list).tolist()[:2] == recorded
+    assert (len(league.standings), league.results.game.nunique()) == (6, 3)
+    assert chapters.load_league(None, 3, 0, str(path))[0].results.equals(league.results)
+
+
+def test_a_model_is_checked_before_any_kernel_starts(tmp_path):
+    with pytest.raises(ValueError, match=r"model\.onnx is no file"):
+        chapters.preflight({"replay": None, "model": str(tmp_path)})

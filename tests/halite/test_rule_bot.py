@@ -5,55 +5,25 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from halite_positions import assert_safe_and_affordable, positions, together
 from halite_reference import environment
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamesbook import halite, stored
-from gamesbook.halite import Move, State, experiments, fitting, tuning
+from gamesbook.halite import experiments, fitting, tuning
 from gamesbook.halite.ablation import part_effects
-from gamesbook.halite.board import NEIGHBOURS
 from gamesbook.halite.bots.rule import depositing
 from gamesbook.halite.bots.rule.missions import Mission
+from gamesbook.halite.bots.rule.pirate import Pirate
 from gamesbook.halite.bots.rule.settings import PARTS, Settings
-from gamesbook.halite.leagues import rate
-
-CROWDED = [row * 21 + column for row in (19, 20, 0, 1, 2, 3) for column in (19, 20, 0, 1, 2, 3)]
-
-
-@st.composite
-def positions(draw):
-    """Draw a crowded corner of the board, across both edges."""
-    players = draw(st.sampled_from([1, 2, 4]))
-    seats, cells = st.integers(0, players - 1) | st.just(0), st.sampled_from(CROWDED)
-    ships = draw(st.dictionaries(cells, st.tuples(seats, st.sampled_from([0, 0, 0, 40, 700])), max_size=30))
-    yards = {
-        cell: ships.get(cell, [seat])[0]
-        for cell, seat in draw(st.dictionaries(cells, seats, max_size=5)).items()
-    }
-    amounts = halite.new_game(seed=draw(st.integers(0, 3))).halite.copy()
-    amounts[list(yards)] = 0
-    return State.arrange(
-        [(seat, cell, 0 if cell in yards else cargo) for cell, (seat, cargo) in ships.items()],
-        [(seat, cell) for cell, seat in yards.items()],
-        amounts,
-        draw(st.lists(st.sampled_from([0, 499, 500, 5000]), min_size=players, max_size=players)),
-        draw(st.sampled_from([0, 20, 60, 200, 310, 370, 395, 398])),
-    )
 
 
 @settings(max_examples=250, deadline=None, derandomize=True)
 @given(positions(), st.lists(st.sampled_from(list(PARTS)), max_size=2))
 def test_no_two_of_its_ships_ever_meet_and_it_orders_only_what_it_can_pay_for(state, without):
     plan = halite.rule_agent(without).seated(state, 0).plan(state)
-    ships, moves = state.ships(0), plan.orders.moves
-    sailing, converting = ships[moves[ships] != Move.CONVERT], ships[moves[ships] == Move.CONVERT]
-    cells = [*NEIGHBOURS[sailing, moves[sailing]], *np.flatnonzero(plan.orders.spawns)]
-    assert len(set(cells)) == len(cells)
-    assert (state.yard_owner[plan.orders.spawns] == 0).all()
-    assert (
-        500 * plan.orders.spawns.sum() + np.maximum(500 - state.cargo[converting], 0).sum() <= state.bank[0]
-    )
+    assert_safe_and_affordable(state, plan.orders)
     bound = plan.duties.targets[plan.duties.missions == Mission.DEPOSIT]
     assert np.bincount(bound, minlength=1).max() <= depositing.BERTHS
 
@@ -72,10 +42,7 @@ def test_four_copies_on_a_symmetric_map_do_not_sink_each_other_in_the_opening():
         state = halite.new_game(seed=seed)
         bots, launched = [halite.rule_agent().seated(state, seat) for seat in range(4)], set()
         for _ in range(45):
-            orders = [bot.act(state) for bot in bots]
-            state = state.after(
-                halite.Orders(sum(o.moves for o in orders), sum(o.spawns for o in orders) > 0)
-            )
+            state = state.after(together(bots, state))
             launched |= set(state.ship_id[state.ships(0)])
         assert len(launched) == len(state.ships(0)) + len(state.yards(0)) - 1
 
@@ -105,10 +72,12 @@ def test_the_stored_games_against_miners_repeat_and_meet_the_target():
 
 
 def test_the_stored_league_repeats():
-    table, design = stored.load("halite-league")
-    opening = halite.league(experiments.entrants(), games=2, seed=design["seed"], n_jobs=1)
-    pd.testing.assert_frame_equal(opening.results, table[table.game < 2], check_dtype=False)
-    pd.testing.assert_frame_equal(rate(table).history.query("game < 2"), opening.history)
+    table, _ = stored.load("halite-league")
+    assert set(table.name) == set(experiments.entrants())
+    assert not table.fault.any()
+    # A network's games can differ between processors, so take one without.
+    has_network = table.name.isin(["Hybrid", "Pure network"]).groupby(table.game).any()
+    replayed(table, has_network.idxmin(), experiments.entrants().get)
 
 
 def test_the_stored_games_on_parts_repeat_and_treat_all_parts_alike():
@@ -119,16 +88,48 @@ def test_the_stored_games_on_parts_repeat_and_treat_all_parts_alike():
     turns = table.name.str.get_dummies(", ").sum()
     assert set(turns.index) == set(PARTS)
     assert turns.max() < 1.15 * turns.min()
+    assert table.name.str.get_dummies(", ").sum(axis=1).groupby(table.seat).sum().nunique() == 1
     assert not table.fault.any()
     replayed(table, 0, lambda name: halite.rule_agent(name.split(", ") if name else []))
 
 
-def test_the_stored_course_of_the_champion_repeats(shared, monkeypatch):
+def test_the_stored_course_repeats_for_the_champion_and_in_the_rule_bots_opening(shared, monkeypatch):
     monkeypatch.setenv(experiments.CHAMPION_VARIABLE, str(shared("halite/champion")))
     table, design = stored.load("halite-course")
-    games = map(halite.read_replay, experiments.champion_files()[:: design["every"]])
+    at = table.set_index(["name", "step"])
+    games = [halite.read_replay(file) for file in experiments.champion_files()[:: design["every"]]]
     banks = [game.banks[200, game.champion] for game in games if len(game) > 200]
-    assert table.query("name == 'Champion' and step == 200").halite.item() == round(np.mean(banks), 2)
+    assert at.halite["Champion", 200] == round(np.mean(banks), 2)
+    cargoes = []
+    for game in games:
+        state, bots = game[0], [halite.rule_agent().seated(game[0], seat) for seat in range(len(game.names))]
+        for _ in range(10):
+            state = state.after(together(bots, state))
+        cargoes += [state.cargo[state.ships(bot.seat)].sum() for bot in bots]
+    assert at.cargo["Rule bot", 10] == round(np.mean(cargoes), 2)
+
+
+@pytest.mark.parametrize("step", [50, 100])
+@pytest.mark.parametrize("column", ["ships", "mined"])
+def test_among_its_equals_it_opens_as_well_as_the_champions_opponents(step, column):
+    at = stored.load("halite-course")[0].set_index(["name", "step"])[column]
+    assert at["Rule bot", step] > 0.95 * at["His opponents", step]
+
+
+def test_it_keeps_its_fleet_and_beats_a_pirate_and_a_miner():
+    game = halite.play([halite.rule_agent(), Pirate(), halite.miner_agent(), Pirate()], seed=7)
+    assert game.places[0] == 1
+    assert len(game[350].ships(0)) >= 10
+
+
+def test_a_game_can_start_from_any_first_position():
+    start = halite.new_game(2, seed=3)
+    game = halite.play([halite.miner_agent()] * 2, seed=9, start=start, episode_steps=20)
+    assert game.rewards == halite.play([halite.miner_agent()] * 2, seed=3, episode_steps=20).rewards
+    assert (game.halite[0] == start.halite).all()
+    for wrong in (game[1], halite.new_game(4), "map"):
+        with pytest.raises(ValueError, match="start must be a State at step 0 with 2 players"):
+            halite.play([halite.miner_agent()] * 2, start=wrong)
 
 
 @pytest.mark.parametrize(
@@ -174,7 +175,7 @@ def test_tuning_moves_a_setting_towards_the_seats_that_bank_more(monkeypatch):
     game = halite.play([halite.random_agent()] * 4, episode_steps=2)
 
     def play(bots, seed, episode_steps):
-        banks = [[10_000 * np.exp(-(np.log(bot.settings.pace / 30) ** 2)) for bot in bots]]
+        banks = [[1e6 * np.exp(-(np.log(bot.settings.pace / 30) ** 2)) for bot in bots]]
         return replace(game, banks=np.array(banks))
 
     start = Settings(pace=10)

@@ -1,11 +1,12 @@
 """Halite IV: an engine that matches Kaggle's exactly, replays, bots and a rated league.
 
-A cell is row x 21 + column, with row 0 on top. The figures are in `gamesbook.halite.plots`, and the replay
-player is in `gamesbook.halite.viewer`.
+A cell is row x 21 + column, with row 0 on top. The figures are in `gamesbook.halite.plots`, the replay
+player in `gamesbook.halite.viewer`, and the network and its training in `gamesbook.halite.imitation`.
 """
 
 from gamesbook.halite.board import Move
 from gamesbook.halite.bots.base import Bot
+from gamesbook.halite.bots.imitators import imitation_agent
 from gamesbook.halite.bots.miner import miner_agent
 from gamesbook.halite.bots.rule.bot import rule_agent
 from gamesbook.halite.bots.starters import greedy_agent, random_agent
@@ -27,6 +28,7 @@ __all__ = [
     "Replay",
     "State",
     "greedy_agent",
+    "imitation_agent",
     "league",
     "miner_agent",
     "new_game",

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,14 @@ from gamesbook.halite.fixtures import Result
 
 FORMAT = 1
 _KIND = "gamesbook halite league"
+# Fingerprints once spelt out all the rule bot's default settings. These were they.
+_FIRST_TUNING = (
+    ", homeward=0.47, stickiness=1.52, caution=0.1, wariness=2.3, sunk_risk=0.5, fallow=50.0, ripe=220.0, "
+    "sowing=60.0, harvest=97.0, deposit=0.26, early_deposit=0.32, relief=42.0, flight=2.8, detour=1.2, "
+    "fierce=0.9, calm=0.3, chase=150.0, warmup=80.0, territory=1.5, cutoff=1.35, discipline=1.4, "
+    "appetite=0.3, rescue=0.7, doubt=0.01, tie_fear=1.7, trap_fear=2.2, commitment=2.2, greed=0.65, "
+    "spoiling=50.0, pace=15.0, eagerness=2.1, payback=52000.0, ships_per_yard=3.5, yard_spacing=6.4"
+)
 
 
 def fingerprint(agent: Agent) -> str:
@@ -34,6 +43,15 @@ def resume(path: Path, settings: dict[str, Any]) -> list[Result]:
     return results
 
 
+def roster(path: Path) -> list[str] | None:
+    """Return the names of the agents in a checkpoint, or None if it cannot be read. `resume` then says why."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return list(json.loads(file.readline())["agents"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
+
+
 def append(path: Path, result: Result) -> None:
     """Add a finished game."""
     with path.open("a", encoding="utf-8") as file:
@@ -52,6 +70,12 @@ def _parse(text: str, header: dict[str, Any]) -> list[Result]:
         found = None
     if not isinstance(found, dict) or found.get("kind") != _KIND:
         raise ValueError("it is not a league's checkpoint")
+    if _FIRST_TUNING in first:
+        first = first.replace(_FIRST_TUNING, "").replace("Settings(without=())", "Settings()")
+        found = json.loads(first)
+        warnings.warn(
+            "The rule bot is stronger now than in the games that this checkpoint holds.", stacklevel=2
+        )
     for name, wanted in header.items():
         if found.get(name) != wanted:
             raise ValueError(f"it has {name} {found.get(name)!r:.200}, but this league has {wanted!r:.200}")

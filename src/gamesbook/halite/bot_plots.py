@@ -26,12 +26,6 @@ _COLOURS = ("Blue", "Orange", "Green", "Purple")
 _OTHER = (theme.GREEN, ":")
 
 
-def _bare(ax: Axes, title: str) -> None:
-    ax.set(xlabel="", ylabel="", title="")
-    ax.set_title(title, loc="left", size=9, weight="normal")
-    ax.tick_params(labelbottom=False, labelleft=False)
-
-
 def turns(scenes: Mapping[str, tuple[State, Mapping[int, Move]]], centre: int, title: str) -> Figure:
     """Draw each of `scenes`, which is a position and its moves by cell, above what the engine makes of it."""
     figure, axes = plt.subplots(
@@ -41,9 +35,9 @@ def turns(scenes: Mapping[str, tuple[State, Mapping[int, Move]]], centre: int, t
         orders = Orders()
         orders.moves[list(moves)] = list(moves.values())
         result = state.after(orders)
-        _bare(plots.board(state, orders, centre=centre, radius=1, ax=before), caption)
+        plots.caption(plots.board(state, orders, centre=centre, radius=1, ax=before), caption)
         change = result.bank[0] - state.bank[0]
-        _bare(
+        plots.caption(
             plots.board(result, centre=centre, radius=1, ax=after),
             f"Blue's bank {change:+,}" if change else " ",
         )
@@ -95,7 +89,9 @@ def hunt(replay: Replay, last: int, prey: int) -> Figure:
     figure, axes = plt.subplots(2, 2, figsize=(theme.WIDTH, 8), layout="constrained")
     for step, ax in zip(range(last - 3, last + 1), axes.flat, strict=True):
         cell = int((replay[step].ship_id == prey).argmax())
-        _bare(plots.board(replay[step], replay.orders(step), centre=cell, radius=4, ax=ax), f"Step {step}")
+        plots.caption(
+            plots.board(replay[step], replay.orders(step), centre=cell, radius=4, ax=ax), f"Step {step}"
+        )
         for ends in ((-0.5, 8.5), (8.5, -0.5)):
             ax.plot((-0.5, 8.5), ends, color=theme.RED, lw=0.8, zorder=1)
         state = replay[step]

@@ -2,23 +2,30 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gamesbook._jobs import progress
+from gamesbook._jobs import progress, run_jobs
 from gamesbook.halite import _checkpoint, fitting
 from gamesbook.halite._seats import Agent, Supervisor, Terms
 from gamesbook.halite.board import EPISODE_STEPS
 from gamesbook.halite.bots.base import Bot
+from gamesbook.halite.bots.imitators import OVERRIDES_ONLY, Hybrid, imitation_agent
 from gamesbook.halite.bots.miner import miner_agent
 from gamesbook.halite.bots.rule.bot import rule_agent
 from gamesbook.halite.bots.rule.settings import PARTS
 from gamesbook.halite.bots.starters import greedy_agent, random_agent
 from gamesbook.halite.fixtures import Fixture, fixture, play_fixtures, tabulate
+from gamesbook.halite.imitation import agreement
+from gamesbook.halite.imitation.lessons import read_lessons, split
+from gamesbook.halite.imitation.recipes import BLOCKS, Recipe
+from gamesbook.halite.imitation.training import learn, require_torch
 from gamesbook.halite.leagues import league
 from gamesbook.halite.playing import play
 from gamesbook.halite.reading import read_replay
@@ -27,6 +34,7 @@ from gamesbook.halite.stats import statistics
 Stored = tuple[pd.DataFrame, dict[str, Any]]
 CHAMPION_VARIABLE = "GAMESBOOK_CHAMPION"  # the folder of the champion's games
 _PARTS_OFF = (0, 2, 4, 5)  # in the four seats of a game
+OPENING = 40  # steps
 COURSE_STEPS = [*range(0, EPISODE_STEPS, 10), EPISODE_STEPS - 1]
 _COLUMNS = ["halite", "ships", "empty_ships", "yards", "cargo", "mined", "kills", "losses"]
 
@@ -34,6 +42,8 @@ _COLUMNS = ["halite", "ships", "empty_ships", "yards", "cargo", "mined", "kills"
 def entrants() -> dict[str, Bot]:
     """Return the bots of the book's league, by name."""
     return {
+        "Hybrid": imitation_agent(),
+        "Pure network": imitation_agent(pure=True),
         "Rule bot": rule_agent(),
         "No hunting": rule_agent(without=["hunting"]),
         "No lookahead": rule_agent(without=["lookahead", "escorts"]),
@@ -54,7 +64,7 @@ def against_miners(checkpoints: Path | None = None) -> Stored:
 
 def rated_league(checkpoints: Path | None = None) -> Stored:
     """Rate the `entrants`. The ratings follow from the stored results."""
-    games, seed = 64, 2
+    games, seed = 96, 2
     outcome = league(entrants(), games, seed, checkpoint=_file(checkpoints, "league"))
     return outcome.results, {"games": games, "seed": seed}
 
@@ -64,7 +74,8 @@ def parts_design(games: int, seed: int) -> list[list[str]]:
     rng, design = np.random.default_rng(seed), []
     deck: list[str] = []
     for _ in range(games):
-        for size in rng.permutation(_PARTS_OFF):
+        # `fixture` moves the entrants on by a seat each game, so every seat has each handicap equally often.
+        for size in _PARTS_OFF:
             if len(deck) < size:
                 deck += [part for part in rng.permutation(list(PARTS)).tolist() if part not in deck]
             design.append(sorted(deck[:size]))
@@ -74,7 +85,7 @@ def parts_design(games: int, seed: int) -> list[list[str]]:
 
 def parts(checkpoints: Path | None = None) -> Stored:
     """Play games between four rule bots that each lack some parts. A seat's name lists them."""
-    games, seed = 100, 3
+    games, seed = 160, 3
     design = parts_design(games, seed)
     schedule = [fixture(game, seed, range(4 * game, 4 * game + 4)) for game in range(games)]
     bots, names = [rule_agent(off) for off in design], [", ".join(off) for off in design]
@@ -82,19 +93,83 @@ def parts(checkpoints: Path | None = None) -> Stored:
 
 
 def course() -> Stored:
-    """Average the statistics of each bot among copies of itself, and of the champion in his real games."""
-    games, first_seed, every = 8, 4000, 7
-    real = []
-    for file in progress(champion_files()[::every], "Reading games"):
-        game = read_replay(file)
-        real.append(statistics(game).query(f"seat == {game.champion}").assign(name="Champion"))
-    own = [
-        statistics(play([bot] * 4, seed, names=[name] * 4))
-        for name, bot in (("Rule bot", rule_agent()), ("Miner", miner_agent()))
-        for seed in progress(range(first_seed, first_seed + games), name)
-    ]
-    settings = {"games": games, "first_seed": first_seed, "champion_games": len(real), "every": every}
-    return average([*real, *own]), settings
+    """Average the statistics of the champion and his opponents, and of each bot among copies of itself on his maps."""
+    every = 20
+    files = champion_files()[::every]
+    tables = run_jobs(_retrace, files, rule_agent(), description="Playing", n_jobs=None)
+    return average(tables), {"games": len(files), "every": every}
+
+
+def _retrace(file: Path, rule_bot: Bot) -> pd.DataFrame:
+    game = read_replay(file)
+    names = ["Champion" if seat == game.champion else "His opponents" for seat in range(len(game.names))]
+    real = statistics(replace(game, names=names)).sort_values("name", kind="stable")
+    bots = {"Rule bot": rule_bot, "Miner": miner_agent()}
+    own = [play([bot] * len(names), start=game[0], names=[name] * len(names)) for name, bot in bots.items()]
+    return pd.concat([real, *map(statistics, own)])
+
+
+def duel(checkpoints: Path | None = None) -> Stored:
+    """Play two hybrids against two rule bots, with the seats rotated."""
+    games, seed, names = 200, 5, ["Hybrid", "Hybrid", "Rule bot", "Rule bot"]
+    schedule, bots = [fixture(game, seed, range(4)) for game in range(games)], entrants()
+    table = _play(schedule, [bots[name] for name in names], names, checkpoints, "duel")
+    return table, {"games": games, "seed": seed}
+
+
+def contest() -> Stored:
+    """Seat the network with more and more rules beside the rule bot. Each row has a seat's statistics by step."""
+    games, seed = 40, 6
+    schedule = [fixture(game, seed, range(4)) for game in range(games)]
+    tables = run_jobs(contest_game, schedule, contestants(), description="Playing", n_jobs=None)
+    rows = pd.concat(tables)
+    ends = rows[rows["step"] == rows.groupby("game")["step"].transform("max")]
+    course = average(tables).to_dict("list")
+    return ends.drop(columns="step"), {"games": games, "seed": seed, "course": course}
+
+
+def contestants() -> dict[str, Bot]:
+    """Return the four bots of the `contest`, by name."""
+    bots = entrants()
+    guarded = Hybrid(settings=OVERRIDES_ONLY)
+    return {
+        "Rule bot": bots["Rule bot"],
+        "Pure network": bots["Pure network"],
+        "With overrides": guarded,
+        "Hybrid": bots["Hybrid"],
+    }
+
+
+def contest_game(game: Fixture, bots: dict[str, Bot]) -> pd.DataFrame:
+    """Return the statistics of one game of the `contest`, with each seat's place and its bank after the `OPENING`."""
+    names = [list(bots)[entrant] for entrant in game.entrants]
+    replay = play([bots[name] for name in names], game.seed, names=names)
+    if replay.faults:
+        raise RuntimeError(f"A bot failed: {replay.faults[0].message}")
+    table = statistics(replay)
+    seats, opening = table["seat"], replay.banks[OPENING]
+    return table.assign(
+        game=game.game, seed=game.seed, place=np.take(replay.places, seats), opening=opening[seats]
+    )
+
+
+def blocks(checkpoints: Path | None = None) -> Stored:
+    """Train with each kind of block for about the same time. On one core the two take equally long for a board."""
+    require_torch()
+    games, curves = split(read_lessons(champion_files()[0].parent)), []
+    for block in BLOCKS:
+        with TemporaryDirectory() as spare:
+            recipe = Recipe(boards=19_200, block=block, batch=64)
+            trainer = learn(games, (checkpoints or Path(spare)) / f"halite-{block}", recipe, "cpu")
+        weights = sum(layer.numel() for layer in trainer.network.parameters())
+        curves.append(pd.DataFrame(trainer.curve).assign(block=block, weights=weights))
+    return pd.concat(curves), {"boards": recipe.boards, "batch": recipe.batch, "seed": recipe.seed}
+
+
+def rule_agreement() -> Stored:
+    """Count how often the rule bot would have moved as the champion did, in the network's test games."""
+    games = split(read_lessons(champion_files()[0].parent)).test
+    return agreement.tally(games, agreement.by_bot(rule_agent(), "Rule bot")), {"games": len(games)}
 
 
 def average(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
@@ -156,4 +231,8 @@ EXPERIMENTS: dict[str, Callable[..., Stored]] = {
     "halite-league": rated_league,
     "halite-parts": parts,
     "halite-course": course,
+    "halite-blocks": blocks,
+    "halite-agreement": rule_agreement,
+    "halite-duel": duel,
+    "halite-contest": contest,
 }

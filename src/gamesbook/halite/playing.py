@@ -35,6 +35,7 @@ def play(
     act_timeout: float = 3,
     overage: float = 60,
     isolate: bool = True,
+    start: State | None = None,
 ) -> Replay:
     """Play one game. An agent that raises, runs out of time or returns nonsense forfeits, and the rest play on.
 
@@ -55,6 +56,8 @@ def play(
     isolate
         Whether a callable runs as a copy in its own process, as a file always does. Without that it can be
         debugged and need not be picklable, but it is not seeded, and cannot be stopped if it hangs.
+    start
+        A position at step 0 to play from instead of a new map, such as ``read_replay(path)[0]``.
 
     Examples
     --------
@@ -67,8 +70,10 @@ def play(
     lineup, terms = check_lineup(agents), Terms(episode_steps, act_timeout, overage, isolate)
     if names is not None and (isinstance(names, str) or len(names) != len(lineup)):
         raise ValueError(f"Give one name for each of the {len(lineup)} agents, not {names!r:.60}.")
+    if start is not None and (not isinstance(start, State) or start.step or start.players != len(lineup)):
+        raise ValueError(f"start must be a State at step 0 with {len(lineup)} players, not {start!r:.80}.")
     with Supervisor() as supervisor:
-        replay = referee(lineup, seed, terms, supervisor, show_progress=True)
+        replay = referee(lineup, seed, terms, supervisor, show_progress=True, start=start)
     return replay if names is None else replace(replay, names=[str(name) for name in names])
 
 
@@ -81,10 +86,15 @@ def check_lineup(agents: Sequence[Agent]) -> list[Agent]:
 
 
 def referee(
-    agents: Sequence[Agent], seed: int, terms: Terms, supervisor: Supervisor, show_progress: bool = False
+    agents: Sequence[Agent],
+    seed: int,
+    terms: Terms,
+    supervisor: Supervisor,
+    show_progress: bool = False,
+    start: State | None = None,
 ) -> Replay:
     """Play a game between checked agents."""
-    state = new_game(len(agents), seed, terms.episode_steps)
+    state = replace(start or new_game(len(agents), seed), episode_steps=terms.episode_steps)
     states, given, active = [state], [], state.active
     faults: list[Fault] = []
     with ExitStack() as cleanup:

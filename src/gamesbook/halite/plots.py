@@ -106,6 +106,13 @@ def board(
     return ax
 
 
+def caption(ax: Axes, text: str) -> None:
+    """Replace the title and the axis labels of a small `board` by a few words."""
+    ax.set(xlabel="", ylabel="", title="")
+    ax.set_title(text, loc="left", size=9, weight="normal")
+    ax.tick_params(labelbottom=False, labelleft=False)
+
+
 def _draw_units(ax: Axes, state: State, cells: Ints) -> None:
     for (y, x), cell in np.ndenumerate(cells):
         if state.yard_owner[cell] != NOBODY:

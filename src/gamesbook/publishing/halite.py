@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from gamesbook import halite, stored
+from gamesbook.halite import _checkpoint
 from gamesbook.halite._seats import Agent, check_agent
 from gamesbook.halite.board import DISTANCE, MAX_EPISODE_STEPS, NEIGHBOURS, NOBODY
 from gamesbook.halite.bots.rule.bot import Plan, RuleBot
 from gamesbook.halite.bots.rule.hunting import quadrant
 from gamesbook.halite.experiments import entrants
 from gamesbook.halite.fixtures import MAX_GAMES
+from gamesbook.halite.imitation import Policy
 from gamesbook.halite.leagues import rate
 from gamesbook.publishing.parameters import Converter, optional, text, whole
 
@@ -42,6 +44,7 @@ def agent_files(name: str, value: Any) -> list[str]:
 PARAMETERS: dict[str, Converter] = {
     "agents": optional(agent_files),
     "replay": optional(text),
+    "model": optional(text),
     "seat": whole(0, 3),
     "step": optional(whole(0, MAX_EPISODE_STEPS)),
     "games": optional(whole(1, MAX_GAMES)),
@@ -51,7 +54,9 @@ PARAMETERS: dict[str, Converter] = {
 
 
 def preflight(settings: Mapping[str, Any]) -> None:
-    """Read the reader's replay, and check the parameters that depend on it, so that mistakes cost no kernel."""
+    """Read the reader's replay and model, and check what depends on them, so that mistakes cost no kernel."""
+    if settings.get("model") is not None:
+        load_policy(settings["model"])
     if settings["replay"] is not None:
         game = halite.read_replay(settings["replay"])
         if "seat" in settings:
@@ -82,13 +87,21 @@ def load_game(replay: Any, agents: Any, seed: Any) -> halite.Replay:
     return halite.play(lineup, PARAMETERS["seed"]("seed", seed), names=names)
 
 
+def load_policy(model: Any) -> Policy:
+    """Return the reader's model, from its file or the folder that ``gamesbook train`` wrote, or else the shipped one."""
+    return Policy(PARAMETERS["model"]("model", model))
+
+
 def load_league(agents: Any, games: Any, seed: Any, checkpoint: Any) -> tuple[halite.League, bool]:
     """Return a league, and whether it was played just now. Without `agents` or `games` it is the stored one."""
     own, games = own_agents(agents), PARAMETERS["games"]("games", games)
     if not own and games is None:
         return rate(stored.load("halite-league")[0]), False
     seed, checkpoint = PARAMETERS["seed"]("seed", seed), PARAMETERS["checkpoint"]("checkpoint", checkpoint)
-    return halite.league({**entrants(), **own}, games or LIVE_GAMES, seed, checkpoint=checkpoint), True
+    # A league that was begun before a bot joined the book goes on without it.
+    begun = checkpoint and _checkpoint.roster(Path(checkpoint).expanduser())
+    bots = {name: bot for name, bot in entrants().items() if not begun or name in begun}
+    return halite.league({**bots, **own}, games or LIVE_GAMES, seed, checkpoint=checkpoint), True
 
 
 def position(game: halite.Replay, seat: Any, step: Any) -> int:

@@ -5,10 +5,11 @@ import numpy as np
 from gamesbook.halite.board import COLLECT_RATE, NOBODY, Ints
 from gamesbook.halite.bots.rule.memory import Memory
 from gamesbook.halite.bots.rule.missions import NEVER, Mission, Offer, nothing
+from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.bots.rule.view import View
 
 PATIENCE = 8  # the turns for which an enemy may loiter beside a yard; twice as many at two steps
-_CLEARING, _CAMPING = 400.0, 60.0  # the values of the two missions, before distance
+_CLEARING = 400.0  # the value of the mission, before distance
 _SPARE_FLEET = 20  # a smaller fleet has no ship to spare for camping
 _SEASON = 100
 
@@ -32,7 +33,7 @@ def clearing_offer(view: View, campers: Ints) -> Offer:
     return Offer(Mission.CLEAR, campers, values)
 
 
-def camping_offer(view: View, memory: Memory, rival: int) -> Offer:
+def camping_offer(view: View, memory: Memory, rival: int, settings: Settings) -> Offer:
     """Offer one bare cell beside a yard of the `rival`, until a camper has been sunk."""
     state = view.state
     if len(view.ships) < _SPARE_FLEET or state.step < _SEASON or memory.countered:
@@ -40,7 +41,7 @@ def camping_offer(view: View, memory: Memory, rival: int) -> Offer:
     sites = (
         (view.homes[rival] == 1) & (state.halite < 1 / COLLECT_RATE) & (state.yard_owner == NOBODY)
     ).nonzero()[0]
-    values = _CAMPING / (2.0 + view.reach.take(sites, 1))
+    values = settings.camping / (2.0 + view.reach.take(sites, 1))
     values[view.cargo > 0] = NEVER
     best = (-values.max(axis=0, initial=NEVER)).argsort(kind="stable")[:1]
     return Offer(Mission.CAMP, sites[best], values[:, best])

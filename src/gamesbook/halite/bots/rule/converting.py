@@ -11,8 +11,7 @@ from gamesbook.halite.bots.rule.view import STEPS, View
 _CATCHMENT = (
     np.array([0, 16, 14, 10, 4] + [0] * SIZE, np.float32)[DISTANCE] / 16
 )  # sums of whole numbers stay exact
-_FIRST_EXPANSION, _LAST_EXPANSION = 18, 100  # the steps before, and the turns left after
-_INTERVAL = 40  # the least steps for each further yard; at first, ships pay better
+_FOUNDERS = 7  # the fleet that builds the second yard
 _BUILDING = 600.0  # the value of the mission, before distance
 _LOYALTY = 1.5  # a site once chosen is kept until another is this much better
 _ELBOW_ROOM = 4  # the least distance from an enemy yard
@@ -22,9 +21,10 @@ def wants_yard(view: View, settings: Settings) -> bool:
     """Return whether the fleet has outgrown its yards."""
     state, yards = view.state, len(view.yards)
     in_season = (
-        state.step >= _FIRST_EXPANSION + _INTERVAL * (yards - 1) and state.turns_left > _LAST_EXPANSION
+        state.step >= settings.first_expansion + settings.interval * (yards - 1)
+        and state.turns_left > settings.last_expansion
     )
-    outgrown = len(view.ships) >= settings.ships_per_yard * (yards**1.15 + 0.9)
+    outgrown = len(view.ships) >= _FOUNDERS + settings.ships_per_yard * (yards - 1)
     return bool(yards and in_season and outgrown and settings.uses("expansion"))
 
 
@@ -42,8 +42,10 @@ def choose_site(view: View, previous: int | None, settings: Settings) -> int | N
     """Return the best cell for another yard: a short way from two of its own, and away from enemies."""
     gaps = np.sort(STEPS[view.yards], axis=0)[:2]
     allowed = (np.abs(gaps[0] - settings.yard_spacing) <= 1.5) & (view.abroad >= _ELBOW_ROOM)
-    values = site_values(view) * allowed * np.minimum(view.abroad + 3, 10)
-    values /= (1 + 0.15 * np.maximum(gaps[-1] - settings.yard_spacing, 0)) * (1 + 0.1 * view.pressure)
+    values = site_values(view) * allowed * np.minimum(view.abroad + 3, settings.privacy)
+    values /= (1 + settings.compactness * np.maximum(gaps[-1] - settings.yard_spacing, 0)) * (
+        1 + 0.1 * view.pressure
+    )
     values /= 1 + 0.04 * view.reach.min(axis=0)
     if previous is not None:
         values[previous] *= _LOYALTY

@@ -4,7 +4,6 @@ import numpy as np
 from numba import njit
 
 from gamesbook.halite.board import CELLS, NEIGHBOURS, Floats, Ints, Move
-from gamesbook.halite.bots.rule.hunting import PEACE
 from gamesbook.halite.bots.rule.missions import NEVER, Mission, Offer
 from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.bots.rule.view import OUTWARDS, STEPS, View
@@ -13,14 +12,14 @@ BERTHS = 4  # the most ships bound for one yard
 
 
 def routes(view: View, settings: Settings) -> Floats:
-    """Return the length of the safest direct way to each yard, as [yard, cell]. Steps near hunters count extra."""
+    """Return the length of the safest way to each yard, as [yard, cell]. Steps near hunters count extra."""
     return _routes(view.yards, view.pressure, settings.detour if settings.uses("lookahead") else 0.0)
 
 
 def deposit_offer(view: View, ways: Floats, traps: Floats, needs_money: bool, settings: Settings) -> Offer:
     """Offer `BERTHS` places at each yard, worth cargo over distance, and more to a ship that `traps` threaten."""
-    keenness = settings.early_deposit if needs_money else settings.deposit
-    relief = settings.relief * (view.state.step >= PEACE)
+    keenness = view.blend(settings.early_deposit, settings.reinvestment) if needs_money else settings.deposit
+    relief = settings.relief * view.season
     gains = keenness * (view.cargo + relief) + settings.flight * traps[:, Move.STAY] * (
         view.cargo + view.ship_worth
     )
@@ -40,13 +39,14 @@ def _berths(ships: Ints, cargo: Ints, yards: Ints, ways: Floats, gains: Floats) 
 
 @njit(cache=True, nogil=True)
 def _routes(yards: Ints, pressure: Floats, detour: float) -> Floats:
-    lengths = np.zeros((len(yards), CELLS))
+    lengths, tolls = np.full((len(yards), CELLS), np.inf), 1 + detour * pressure**2 / (1 + pressure)
     for k in range(len(yards)):
-        for rank in range(1, CELLS):
-            cell, best = OUTWARDS[yards[k], rank], np.inf
-            for move in range(1, 5):
-                onward = NEIGHBOURS[cell, move]
-                if STEPS[yards[k], onward] < STEPS[yards[k], cell]:
-                    best = min(best, lengths[k, onward])
-            lengths[k, cell] = best + 1 + detour * pressure[cell] ** 2 / (1 + pressure[cell])
+        lengths[k, yards[k]] = 0
+        # The first sweep finds the direct ways, and the second those that step back to get round a hunter.
+        for _ in range(2):
+            for rank in range(1, CELLS):
+                cell, best = OUTWARDS[yards[k], rank], np.inf
+                for move in range(1, 5):
+                    best = min(best, lengths[k, NEIGHBOURS[cell, move]])
+                lengths[k, cell] = best + tolls[cell]
     return lengths

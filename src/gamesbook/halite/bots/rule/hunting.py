@@ -3,15 +3,14 @@
 import numpy as np
 from numba import njit
 
-from gamesbook.halite.board import NEIGHBOURS, SIZE, Floats, Ints
+from gamesbook.halite.board import CELLS, NEIGHBOURS, SIZE, Floats, Ints
 from gamesbook.halite.bots.rule.missions import NEVER, Mission, Offer, nothing
 from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.bots.rule.view import STEPS, View
 
 PEACE, SPELL, LAST_SPELL = 50, 60, 320  # the article's schedule, in steps
-_RANGE = 7  # a ship farther from the prey has no part in the hunt
-_CORNERED = 2.0  # the extra value of prey with at most one safe move
-_SHOOING = 0.1  # the value of following an empty intruder, as a share of a place in a hunt
+_RANGE = 7  # a ship farther from the prey shuts no quadrant
+_SUMMONS = 10  # nor is one farther than this sent after it
 
 
 def aggressiveness(step: int, settings: Settings) -> float:
@@ -36,7 +35,8 @@ def quadrant(prey: int, cell: int) -> int:
 def priorities(view: View, settings: Settings) -> Floats:
     """Return how much each ship afloat is worth hunting, which is 0 unless it is a loaded enemy."""
     near = 2 + len(view.ships) // 12  # a larger fleet claims more water
-    return _priorities(view.seat, view.afloat, view.owners, view.loads, view.homes, near, settings.territory)
+    tastes = settings.territory, settings.cornered, settings.plunder, settings.enclosure
+    return _priorities(view.seat, view.afloat, view.owners, view.loads, view.homes, near, *tastes)
 
 
 def hunting_offer(view: View, settings: Settings) -> Offer:
@@ -47,8 +47,8 @@ def hunting_offer(view: View, settings: Settings) -> Offer:
     intruding = view.hostile & (view.loads == 0) & (view.home[view.afloat] <= 2)
     chase = settings.chase * min(0.1 + (view.state.step - PEACE) / settings.warmup, 1)
     worth, flanking = chase * priorities(view, settings), settings.uses("quadrants")
-    worth[intruding] = _SHOOING * chase
-    prey, sides, values, best = _places(
+    worth[intruding] = settings.shooing * chase
+    prey, sides, values = _places(
         view.ships,
         view.cargo,
         view.afloat,
@@ -58,14 +58,30 @@ def hunting_offer(view: View, settings: Settings) -> Offer:
         view.homes,
         flanking,
         settings.cutoff,
+        settings.outflanking,
     )
+    # Hunters who spread over all the prey catch none, so only the most promising are on offer.
+    promise = np.bincount(prey, values.max(axis=0, initial=0), CELLS) * (view.state.cargo > 0)
+    chosen = promise[prey] >= np.sort(promise)[-1 - int(most / settings.pack)]
+    chosen |= view.state.cargo[prey] == 0
+    prey, sides, values = prey[chosen], sides[chosen], values[:, chosen]
+    best = values.max(axis=1, initial=0)
     values[(-best).argsort(kind="stable")[most:]] = NEVER
     return Offer(Mission.HUNT, prey, values, sides)
 
 
 @njit(cache=True, nogil=True)
 def _priorities(
-    seat: int, cells: Ints, owners: Ints, loads: Ints, homes: Ints, near: int, territory: float
+    seat: int,
+    cells: Ints,
+    owners: Ints,
+    loads: Ints,
+    homes: Ints,
+    near: int,
+    territory: float,
+    cornering: float,
+    plunder: float,
+    closing: float,
 ) -> Floats:
     worth = np.zeros(len(cells))
     for i in range(len(cells)):
@@ -81,11 +97,11 @@ def _priorities(
                 for move in range(5):
                     if STEPS[NEIGHBOURS[prey, move], cells[j]] <= 1:
                         unsafe[move] = 1
-        enclosure = ((1 + filled[1] + filled[2] + filled[3] + filled[4]) / 5) ** 2
+        enclosure = ((1 + filled[1] + filled[2] + filled[3] + filled[4]) / 5) ** closing
         cornered = unsafe[0] + unsafe[1] + unsafe[2] + unsafe[3] + unsafe[4] >= 4
-        urgency = 1 + _CORNERED * cornered + territory * (homes[seat, prey] <= near)
+        urgency = 1 + cornering * cornered + territory * (homes[seat, prey] <= near)
         far_from_safety = min(homes[owners[i], prey], 6) / 6
-        worth[i] = urgency * enclosure * far_from_safety * (1 + min(loads[i], 1000) / 500)
+        worth[i] = urgency * enclosure * far_from_safety * (1 + plunder * min(loads[i], 1000) / 500)
     return worth
 
 
@@ -100,10 +116,11 @@ def _places(
     homes: Ints,
     flanking: bool,
     cutoff: float,
-) -> tuple[Ints, Ints, Floats, Floats]:
-    """Return each place's prey and side, the values [ship, place], and each ship's best value."""
+    outflanking: float,
+) -> tuple[Ints, Ints, Floats]:
+    """Return each place's prey and side, and the values [ship, place]."""
     prey, sides = np.zeros(4 * len(cells), np.int64), np.zeros(4 * len(cells), np.int64)
-    values, best = np.full((len(ships), 4 * len(cells)), NEVER), np.zeros(len(ships))
+    values = np.full((len(ships), 4 * len(cells)), NEVER)
     place = 0
     for j in range(len(cells)):
         for side in range(1, 1 if worth[j] == 0 else 5 if loads[j] else 2):
@@ -112,11 +129,10 @@ def _places(
             value = worth[j] * (cutoff if homes[owners[j], post] < homes[owners[j], cells[j]] else 1.0)
             for i in range(len(ships)):
                 gap = STEPS[ships[i], cells[j]]
-                if gap <= _RANGE and cargo[i] == 0:
+                if gap <= _SUMMONS and cargo[i] == 0:
                     # A ship in another quadrant must first get round the prey.
                     placed = sides[place] == 0 or quadrant(cells[j], ships[i]) == side
-                    extra = 0 if placed else 1 if STEPS[ships[i], post] < gap else 5
+                    extra = 0.0 if placed else 1.0 if STEPS[ships[i], post] < gap else outflanking
                     values[i, place] = value / (2 + gap + extra)
-                    best[i] = max(best[i], values[i, place])
             place += 1
-    return prey[:place], sides[:place], values[:, :place], best
+    return prey[:place], sides[:place], values[:, :place]

@@ -25,18 +25,16 @@ def delay_costs(view: View, duties: Duties, ways: Floats, chances: Floats, setti
     """
     state, flight = view.state, np.zeros((CELLS, 5))
     flight[view.enemies] = chances
-    style = settings.pace, settings.spoiling, settings.greed, settings.discipline
+    style = settings.pace, settings.spoiling, settings.greed, settings.discipline, settings.hurry
     fleet = view.ships, view.cargo, duties.missions, duties.targets, duties.values, duties.sides
-    costs = _delays(*fleet, state.halite, view.yards, ways, flight, state.turns_left, *style)
-    options = NEIGHBOURS[view.ships]
-    intended = (duties.missions == _RAID)[:, None] & (options == duties.targets[:, None])
-    costs[(view.abroad[options] == 0) & ~intended] += _WRECK
-    return costs
+    return _delays(*fleet, state.halite, view.yards, ways, flight, state.turns_left, *style)
 
 
 def risk_costs(view: View, duties: Duties, outlook: Outlook, traps: Floats, settings: Settings) -> Floats:
-    """Return the expected loss less the expected loot, as [ship, move]."""
-    costs = -settings.appetite * outlook.loot
+    """Return the expected loss, as [ship, move]."""
+    options = NEIGHBOURS[view.ships]
+    intended = (duties.missions == _RAID)[:, None] & (options == duties.targets[:, None])
+    costs: Floats = _WRECK * ((view.abroad[options] == 0) & ~intended)
     if settings.uses("dodging"):
         stake = (view.ship_worth + view.cargo)[:, None]
         ties = settings.tie_fear * _SHY[duties.missions, None] * outlook.tie
@@ -74,11 +72,12 @@ def _delays(
     spoiling: float,
     greed: float,
     discipline: float,
+    hurry: float,
 ) -> Floats:
     costs = np.zeros((len(ships), 5))
     for i in range(len(ships)):
         mission, target = missions[i], targets[i]
-        urgency = pace + 0.5 * min(values[i], _HURRY)
+        urgency = pace + hurry * min(values[i], _HURRY)
         if mission == _RETURN:
             urgency += cargo[i] / max(turns_left + 1 - STEPS[ships[i], target], 1) ** 1.5
         for move in range(5):

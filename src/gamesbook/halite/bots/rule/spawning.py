@@ -18,9 +18,8 @@ FEATURES = (
     "log halite per ship",
     "lead in wealth",
 )
-_TOO_LATE = 50  # the turns in which a ship cannot repay its price
 _SKELETON, _LARGEST = 4, 60  # the fleet is kept within these sizes
-_HOPELESS = 0.4  # below this share of `payback`, no ship is bought whatever the model says
+_OWN_LOSS = 0.3  # about the share of all ships that is the bot's, in a game of four
 _FIXED_FLEET = 20  # without the model
 
 
@@ -45,12 +44,14 @@ def describe(view: View) -> list[float]:
 def ships_wanted(view: View, settings: Settings) -> int:
     """Return how many ships the bot would buy this turn, at most one for each yard."""
     ships, turns_left = len(view.ships), view.state.turns_left
-    if turns_left < _TOO_LATE:
+    if turns_left < settings.too_late:
         fleet = int(turns_left > 10)
     elif settings.uses("spawn model"):
         prospects = view.state.halite.sum() / (len(view.afloat) + 1) * turns_left / settings.payback
+        # A new ship takes some of its halite from the bot's other ships.
+        prospects *= min(max(1 - ships / (len(view.afloat) + 1), _OWN_LOSS) / (1 - _OWN_LOSS), 1)
         log_odds = np.dot(describe(view), coefficients("spawning", FEATURES)) + math.log(settings.eagerness)
-        fleet = _LARGEST if prospects > 1 or (log_odds > 0 and prospects > _HOPELESS) else _SKELETON
+        fleet = _LARGEST if prospects > 1 or (log_odds > 0 and prospects > settings.hopeless) else _SKELETON
     else:
-        fleet = _FIXED_FLEET if turns_left > 2 * _TOO_LATE else _SKELETON
+        fleet = _FIXED_FLEET if turns_left > 100 else _SKELETON
     return min(max(fleet - ships, 0), len(view.yards))

@@ -31,6 +31,8 @@ class View:
         The distance from each of its ships to each cell.
     pressure, support, dominance
         How thickly empty enemy ships stand around each cell, the same for its own, and the second less the first.
+    enemy_gap
+        The distance from each cell to the nearest enemy ship.
     season
         From 0 to 1, how far opponents have turned from mining to hunting.
     ship_worth
@@ -53,9 +55,14 @@ class View:
             seat, state.players, state.yard_owner, self.afloat, self.owners, self.loads
         )
         self.home: Ints = self.homes[seat]
+        self.enemy_gap: Ints = STEPS[self.enemies].min(axis=0, initial=SIZE)
         self.dominance: Floats = self.support - self.pressure
         self.season = min(state.step / _OPEN_SEASON, 1) ** 2
         self.ship_worth = min(1.2 * SPAWN_COST, _EARNINGS * state.turns_left)
+
+    def blend(self, early: float, late: float) -> float:
+        """Return a setting that passes from `early` to `late` as the `season` opens."""
+        return early + (late - early) * self.season
 
     def build(self, cell: int) -> None:
         """Count its ship on `cell` as a yard, and as paid for."""

@@ -1,0 +1,61 @@
+"""What decides the outcome of training, apart from the games."""
+
+from dataclasses import dataclass
+from numbers import Real
+
+from gamesbook._checks import whole_number
+from gamesbook.halite.imitation.lessons import BATCH
+
+BLOCKS = ("plain", "efficient")
+_WARM_UP = 30  # steps
+_COOLING = 0.5  # the share of the run over which the learning rate falls to nothing
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The settings of one run of training. The defaults made the shipped model.
+
+    Attributes
+    ----------
+    boards : int
+        How many boards to learn from, counting repeats. A game has 399.
+    seed : int
+        Seeds the first weights, the order of the boards and their augmentation.
+    block : str
+        "plain" for two full convolutions, or "efficient" for EfficientNet's block.
+    width : int
+        The channels of the first layers, from 8 to 256.
+    batch : int
+        The boards in one step, a multiple of 32.
+    learning_rate : float
+        The highest rate, which holds for the first half of the run.
+    """
+
+    boards: int = 896_000
+    seed: int = 0
+    block: str = "plain"
+    width: int = 32
+    batch: int = 128
+    learning_rate: float = 0.003
+
+    def __post_init__(self) -> None:
+        for name, least, most in (
+            ("boards", 1, 10**10),
+            ("seed", 0, 2**63 - 1),
+            ("width", 8, 256),
+            ("batch", BATCH, 4096),
+        ):
+            object.__setattr__(self, name, whole_number(getattr(self, name), name, least, most))
+        if self.batch % BATCH:
+            raise ValueError(f"batch must be a multiple of {BATCH}, not {self.batch}.")
+        if self.block not in BLOCKS:
+            raise ValueError(f"There is no block {self.block!r:.40}. Choose {' or '.join(BLOCKS)}.")
+        if not isinstance(self.learning_rate, Real) or not 0 < self.learning_rate <= 0.1:
+            raise ValueError(
+                f"learning_rate must be above 0 and at most 0.1, not {self.learning_rate!r:.40}."
+            )
+        object.__setattr__(self, "learning_rate", float(self.learning_rate))
+
+    def pace(self, seen: int) -> float:
+        """Return the share of the learning rate for the step after `seen` boards."""
+        return min((seen / self.batch + 1) / _WARM_UP, 1, (1 - seen / self.boards) / _COOLING)
