@@ -137,13 +137,14 @@ def train(
     width: Annotated[int | None, typer.Option(help="The channels of the first layers.")] = None,
     batch: Annotated[int | None, typer.Option(help="The boards in one step, a multiple of 32.")] = None,
     learning_rate: Annotated[float | None, typer.Option(help="The highest learning rate.")] = None,
+    precision: Annotated[str | None, typer.Option(help="float32, or bfloat16 if the chip has it.")] = None,
     device: Annotated[str | None, typer.Option(help="cpu or cuda; by default a GPU if there is one.")] = None,
 ) -> None:
     """Teach a network to play Halite as one player does. The same command resumes an interrupted run.
 
     For example: gamesbook train episodes --team "My team" --boards 100000 --out model
 
-    The defaults are the shipped model's, which took an hour and a half on one core.
+    The shipped model took the defaults and --precision bfloat16, and over an hour on one core.
     """
     from gamesbook.halite import imitation
 
@@ -154,6 +155,7 @@ def train(
         "width": width,
         "batch": batch,
         "learning_rate": learning_rate,
+        "precision": precision,
     }
     recipe = imitation.Recipe(**{name: value for name, value in given.items() if value is not None})
     result = imitation.train(replays, out, recipe, seat=seat, team=team, device=device)

@@ -7,13 +7,14 @@ from gamesbook._checks import whole_number
 from gamesbook.halite.imitation.lessons import BATCH
 
 BLOCKS = ("plain", "efficient")
+PRECISIONS = ("float32", "bfloat16")
 _WARM_UP = 30  # steps
 _COOLING = 0.5  # the share of the run over which the learning rate falls to nothing
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """The settings of one run of training. The defaults made the shipped model.
+    """The settings of one run of training.
 
     Attributes
     ----------
@@ -29,14 +30,17 @@ class Recipe:
         The boards in one step, a multiple of 32.
     learning_rate : float
         The highest rate, which holds for the first half of the run.
+    precision : str
+        "float32", or "bfloat16", which is faster on hardware that has it and far slower elsewhere.
     """
 
-    boards: int = 896_000
+    boards: int = 1_408_000
     seed: int = 0
     block: str = "plain"
     width: int = 32
     batch: int = 128
     learning_rate: float = 0.003
+    precision: str = "float32"
 
     def __post_init__(self) -> None:
         for name, least, most in (
@@ -48,8 +52,9 @@ class Recipe:
             object.__setattr__(self, name, whole_number(getattr(self, name), name, least, most))
         if self.batch % BATCH:
             raise ValueError(f"batch must be a multiple of {BATCH}, not {self.batch}.")
-        if self.block not in BLOCKS:
-            raise ValueError(f"There is no block {self.block!r:.40}. Choose {' or '.join(BLOCKS)}.")
+        for name, choices in (("block", BLOCKS), ("precision", PRECISIONS)):
+            if (value := getattr(self, name)) not in choices:
+                raise ValueError(f"There is no {name} {value!r:.40}. Choose {' or '.join(choices)}.")
         if not isinstance(self.learning_rate, Real) or not 0 < self.learning_rate <= 0.1:
             raise ValueError(
                 f"learning_rate must be above 0 and at most 0.1, not {self.learning_rate!r:.40}."

@@ -63,14 +63,16 @@ class Trainer:
         started, loss, ships = time.perf_counter(), 0.0, 0
         self.network.train().zero_grad()
         for _ in range(self.recipe.batch // BATCH):
-            logits, moves = self._logits(next(batches))
-            part = nn.functional.cross_entropy(logits, moves, reduction="sum")
+            with self._precision():
+                logits, moves = self._logits(next(batches))
+            part = nn.functional.cross_entropy(logits.float(), moves, reduction="sum")
             (part / (25 * self.recipe.batch)).backward()  # type: ignore[no-untyped-call]
             loss, ships = loss + part.item(), ships + len(moves)
         nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
         for optimiser in self.optimisers:
             optimiser.param_groups[0]["lr"] = pace * self.recipe.learning_rate
-            optimiser.step()
+            with self._precision():
+                optimiser.step()
         self._losses.append(loss / max(ships, 1))
         self.boards += self.recipe.batch
         self.seconds += time.perf_counter() - started
@@ -90,6 +92,9 @@ class Trainer:
         self.curve.append(row)
         self._losses.clear()
         return row
+
+    def _precision(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.recipe.precision == "bfloat16")
 
     def _logits(self, batch: Batch) -> tuple[Tensor, Tensor]:
         images, cells, moves = (torch.from_numpy(part).to(self.device) for part in batch)

@@ -40,10 +40,10 @@ def floors(view: View, shares: Floats, settings: Settings) -> Floats:
     left = min(max(state.turns_left - _GLEANING, 0) / max(settings.harvest - _GLEANING, 1), 1)
     grown = min(max(state.step - settings.sowing, 0) / settings.ripening, 1)
     safety = np.minimum(np.maximum(1 + settings.poaching * view.dominance, 0.3), 1)
-    kept = (settings.seed_corn - settings.fallow) * left * view.season + settings.ripe * min(
-        grown, left
-    ) * safety
-    level: Floats = np.minimum(_BARE + settings.fallow * left + shares * kept, 0.95 * MAX_CELL_HALITE)
+    settled = min(state.step / settings.settling, 1) ** 4
+    fallow = (settings.early_fallow + (settings.fallow - settings.early_fallow) * settled) * left
+    crop = settings.seed_corn * left + settings.ripe * min(grown, left) * safety
+    level: Floats = np.minimum(_BARE + fallow + shares * (crop - fallow), 0.95 * MAX_CELL_HALITE)
     return level
 
 
