@@ -10,6 +10,7 @@ from gamesbook.halite import Move, Orders, State
 from gamesbook.halite.board import DISTANCE, NEIGHBOURS
 from gamesbook.halite.bots.rule import (
     camping,
+    closing,
     converting,
     forecast,
     hunting,
@@ -25,6 +26,11 @@ from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.bots.rule.view import View
 
 FAR = 0  # a corner, as far from the middle as can be
+RESERVE = [
+    *range(4),
+    *range(17, 25),
+    *range(420, 424),
+]  # ships there make a fleet large enough to spare a pack
 
 
 def at(down=0, right=0):
@@ -95,7 +101,18 @@ def test_a_crop_is_left_to_grow_until_the_harvest(step, without, mined):
 
 def test_a_cell_as_near_to_an_enemy_yard_is_no_crop():
     state = State.arrange([(0, at(), 0)], [(0, at()), (1, at(0, 4))], {at(0, 2): 99, at(0, -2): 99})
-    assert mining.farm(View(state, 0)).tolist() == [at(0, -2)]
+    view = View(state, 0)
+    assert mining.farm(view, mining.tenure(view, Settings())).tolist() == [at(0, -2)]
+
+
+def test_tenure_fades_with_distance_and_raises_the_floor_of_a_crop():
+    view, settings = View(State.arrange([(0, at(), 0)], [(0, at())], step=200), 0), Settings()
+    shares = mining.tenure(view, settings)
+    outwards = [at(0, right) for right in range(1, 9)]
+    assert (shares[outwards[0]], shares[outwards[-1]]) == (1, 0)
+    assert (np.diff(shares[outwards]) <= 0).all()
+    floors = mining.floors(view, shares, settings)
+    assert floors[outwards[0]] > 2 * floors[outwards[-1]]
 
 
 # Depositing
@@ -198,7 +215,7 @@ def test_quadrants_are_equal_and_wrap_round_the_torus():
 
 def test_four_hunters_take_one_side_each_and_a_fifth_is_not_sent():
     pack = [at(-3), at(0, 3), at(3), at(0, -3), at(5, 1)]
-    ships = [*((0, cell, 0) for cell in pack), (1, at(), 300), (0, FAR, 0), (0, FAR + 1, 0)]
+    ships = [*((0, cell, 0) for cell in [*pack, *RESERVE]), (1, at(), 300)]
     result = plan(State.arrange(ships, [(0, FAR)], step=200))
     hunters = result.duties.missions == Mission.HUNT
     sides = dict(zip(result.ships[hunters], result.duties.sides[hunters], strict=True))
@@ -213,12 +230,20 @@ def test_no_more_ships_hunt_than_the_schedule_allows(step):
 
 
 def test_a_pack_runs_down_a_miner_that_dodges():
-    pack = [(0, cell, 0) for cell in (at(-4), at(0, 4), at(4), at(0, -4), FAR, FAR + 1)]
+    pack = [(0, cell, 0) for cell in (at(-4), at(0, 4), at(4), at(0, -4), *RESERVE)]
     state = State.arrange([*pack, (1, at(), 300)], [(0, FAR), (1, at(9, 5))], step=180)
     miner = halite.miner_agent().seated(state, 1)
     end, _ = run(state, 12, lambda now: {ship: miner.act(now).moves[ship] for ship in now.ships(1)})
     assert len(end.ships(1)) == 0
     assert end.cargo.sum() + end.bank[0] == 300
+
+
+def test_the_last_hunter_gains_most_by_shutting_the_way_that_is_open():
+    ring = [(0, cell, 0) for cell in (at(-2), at(2), at(0, -2))]
+    view = View(State.arrange([*ring, (0, at(-2, 1), 0), (1, at(), 300)], [(1, at(0, 8))], step=200), 0)
+    fleeing_east = np.tile(np.arange(5) == Move.EAST, (5, 1)).astype(float)
+    gains = closing.squeeze(view, fleeing_east)[view.ships == at(-2, 1)][0]
+    assert gains[Move.EAST] > gains[Move.WEST]
 
 
 def test_cornered_prey_trespassers_and_borrowed_hunters_raise_the_priority():
@@ -367,6 +392,12 @@ def test_a_ship_is_bought_while_it_can_repay_its_price(step, richness, wanted):
     ships = [(cell % 4, cell, 0) for cell in range(80)]
     state = State.arrange(ships, [(0, at())], np.full(441, richness), banks=[5000] * 4, step=step)
     assert spawning.ships_wanted(View(state, 0), Settings()) == wanted
+
+
+def test_the_price_of_a_planned_yard_is_not_spent_on_a_ship():
+    ships = [(0, at(d, r), 0) for d in range(1, 4) for r in range(4)]
+    state = State.arrange(ships, [(0, at())], np.full(441, 100), banks=[600, 0], step=30)
+    assert (plan(state).orders.spawns.sum(), plan(state, "expansion").orders.spawns.sum()) == (0, 1)
 
 
 def test_a_site_has_halite_around_it_and_room():

@@ -50,7 +50,7 @@ def tune(
     """
     rng = np.random.default_rng(seed)
     while True:
-        partner = sparring[rng.integers(len(sparring))]
+        partner = sparring[int(rng.integers(len(sparring)))]
         nudges = rng.choice([-1.0, 1.0], (3 if partner else 4, len(names)))
         nudges -= nudges.mean(axis=0)
         bots = [*(make(settings=vary(settings, names, nudge)) for nudge in nudges), partner]

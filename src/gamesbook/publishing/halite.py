@@ -88,7 +88,7 @@ def load_game(replay: Any, agents: Any, seed: Any) -> halite.Replay:
 
 
 def load_policy(model: Any) -> Policy:
-    """Return the reader's model, from its file or the folder that ``gamesbook train`` wrote, or else the shipped one."""
+    """Return the reader's model, from its file or its folder, or else the shipped one."""
     return Policy(PARAMETERS["model"]("model", model))
 
 

@@ -166,7 +166,7 @@ def test_the_stored_duel_meets_the_target_with_students_interval():
 
 
 def test_the_openings_of_the_stored_contest_repeat():
-    """Processors differ in the last bits of a network's output, so a whole game need not repeat, but its opening does."""
+    """Processors differ in the last bits of a network's output, so only a game's opening is likely to repeat."""
     table, _ = stored.load("halite-contest")
     bots, repeated = experiments.contestants(), 0
     for _, rows in table.query("game < 3").groupby("game"):

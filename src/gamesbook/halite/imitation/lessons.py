@@ -169,8 +169,8 @@ def _round(lessons: Sequence[Lesson], seed: int, number: int) -> Iterator[Batch]
         for step in steps.take(range(visit * _SITTING, (visit + 1) * _SITTING), mode="wrap").tolist():
             positions.append((game, step, lesson.seat))
     rng = np.random.default_rng([seed, 2, number])
-    for chosen in rng.permutation(len(positions)).reshape(-1, BATCH):
-        yield join([_augmented(*positions[index], rng) for index in chosen])
+    for chosen in rng.permutation(len(positions)).reshape(-1, BATCH).tolist():
+        yield join([_augmented(*positions[int(place)], rng) for place in chosen])
 
 
 def _augmented(game: Replay, step: int, seat: int, rng: np.random.Generator) -> Batch:

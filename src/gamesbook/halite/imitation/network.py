@@ -27,7 +27,7 @@ class _Wrap(torch.autograd.Function):
         return padded
 
     @staticmethod
-    def backward(ctx: object, gradient: Tensor) -> Tensor:  # type: ignore[override]
+    def backward(ctx: object, gradient: Tensor) -> Tensor:
         gradient[..., 1] += gradient[..., -1]
         gradient[..., -2] += gradient[..., 0]
         gradient[..., 1, :] += gradient[..., -1, :]

@@ -94,7 +94,7 @@ def accuracy(counts: pd.DataFrame, predictors: Sequence[str]) -> Figure:
     right.set(xlabel="Step")
     theme.as_percent(left.yaxis)
     figure.legend(loc="outside lower center", ncols=len(predictors))
-    easiest = int(by_phase.xs(predictors[0]).idxmax())
+    easiest = by_phase.xs(predictors[0]).sort_values().index[-1]
     figure.suptitle(
         f"The teacher is easiest to predict from step {easiest} to {easiest + agreement.PHASE - 1}",
         x=0.01,

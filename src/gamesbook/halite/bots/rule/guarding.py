@@ -91,11 +91,12 @@ def _leash_costs(ships: Ints, cargo: Ints, halite: Floats, yards: Ints, guards: 
             gap = STEPS[yards[k], to]
             loaded = cargo[ship] > 0 or (move == 0 and COLLECT_RATE * halite[to] >= 1)
             excess = gap + (loaded and gap > 0) - radii[k]
-            # Far from the yard, a guard has time to make up a step.
-            costs[ship, move] = max(excess, 0) * _BREACH / (1 + radii[k] ** 2 / 12)
+            # Far from the yard, a guard has time to make up a step. But no cell is rich enough to bribe it.
+            bribe = 2 * COLLECT_RATE * halite[to] * (move == 0)
+            costs[ship, move] = max(excess, 0) * (_BREACH / (1 + radii[k] ** 2 / 12) + bribe)
         if radii[k] == 0:
             for other in range(len(ships)):
                 for move in range(1, 5):
                     if other != ship and NEIGHBOURS[ships[other], move] == yards[k]:
-                        costs[other, move] -= min(_BREACH, 0.75 * _BREACH * (cargo[other] > 0) + cargo[other])
+                        costs[other, move] -= 0.75 * _BREACH * (cargo[other] > 0) + min(cargo[other], 200)
     return costs

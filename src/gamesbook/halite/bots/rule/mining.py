@@ -42,7 +42,10 @@ def floors(view: View, shares: Floats, settings: Settings) -> Floats:
     safety = np.minimum(np.maximum(1 + settings.poaching * view.dominance, 0.3), 1)
     settled = min(state.step / settings.settling, 1) ** 4
     fallow = (settings.early_fallow + (settings.fallow - settings.early_fallow) * settled) * left
-    crop = settings.seed_corn * left + settings.ripe * min(grown, left) * safety
+    crop = (
+        view.blend(settings.early_seed_corn, settings.seed_corn) * left
+        + settings.ripe * min(grown, left) * safety
+    )
     level: Floats = np.minimum(_BARE + fallow + shares * (crop - fallow), 0.95 * MAX_CELL_HALITE)
     return level
 
@@ -73,8 +76,10 @@ def mining_offer(
     stakes = wariness * np.where(
         view.cargo, settings.sunk_risk * (view.ship_worth + view.cargo), view.ship_worth
     )
-    fleet, places = (view.ships, view.cargo, stakes, time), (cells, amounts, hazards, view.enemy_gap, home)
-    values = _yields(*fleet, *places, homeward, settings.on_the_way, stickiness, rivalry)
+    style = homeward, settings.on_the_way, stickiness, rivalry
+    values = _yields(
+        view.ships, view.cargo, stakes, time, cells, amounts, hazards, view.enemy_gap, home, *style
+    )
     return Offer(Mission.MINE, cells, values)
 
 

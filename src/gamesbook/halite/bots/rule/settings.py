@@ -50,6 +50,7 @@ class Settings:
     early_fallow: float = 30.0
     settling: float = 120.0  # the step by which that has risen to `fallow`
     seed_corn: float = 120.0  # the same within its tenure
+    early_seed_corn: float = 80.0
     ripe: float = 436.0  # how much higher its crops are left to grow
     sowing: float = 20.0  # the step at which that begins
     ripening: float = 117.0  # the steps that it takes
