@@ -1,8 +1,8 @@
-import os
 from pathlib import Path
 
 import matplotlib
 import pytest
+from dependencies import missing
 from matplotlib import pyplot as plt
 
 from gamesbook import blotto
@@ -17,7 +17,7 @@ def shared():
     def find(name):
         path = Path(__file__).resolve().parents[2] / "shared" / name
         if not path.exists():
-            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"../shared/{name} is missing")
+            missing(f"../shared/{name} is missing")
         return path
 
     return find

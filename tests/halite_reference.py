@@ -1,18 +1,15 @@
 """Kaggle's own environment as an oracle, orders that provoke the rare rules, and a watch on processes."""
 
-import importlib
-import os
 import time
 
 import psutil
-import pytest
+from dependencies import require
 
 WORDS = ["NORTH", "EAST", "SOUTH", "WEST", "CONVERT", "SPAWN"]
 
 
 def kaggle(module="kaggle_environments"):
-    """Import the oracle, and skip without it (or fail, in CI)."""
-    return importlib.import_module(module) if os.environ.get("CI") == "true" else pytest.importorskip(module)
+    return require(module)
 
 
 def environment(state):

@@ -1,19 +1,16 @@
 """Slow, plain versions of what the ladder package computes, and of the rules that no published count reaches."""
 
 import math
-import os
 from functools import cache
-from importlib import import_module
 from itertools import combinations, permutations, product
 
-import pytest
+from dependencies import require
 
 from gamesbook.ladder import AGAIN, DRAW, LOSS, NEXT, WIN
 
 
 def open_spiel():
-    """Return OpenSpiel's module, and skip without it (or fail, in CI)."""
-    return import_module("pyspiel") if os.environ.get("CI") == "true" else pytest.importorskip("pyspiel")
+    return require("pyspiel")
 
 
 def step(game, state, player, move):

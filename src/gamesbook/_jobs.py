@@ -1,11 +1,16 @@
 """Independent jobs, run through joblib under a progress bar."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from importlib import import_module
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, parallel_config
 from joblib.parallel import get_active_backend
 from tqdm import tqdm
+
+from gamesbook import _cluster
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -28,10 +33,27 @@ def run_jobs(
     """
     if len(batches) == 1:
         return [job(batches[0], *shared)]
-    parallel = Parallel(n_jobs=workers(n_jobs), prefer="threads", return_as="generator")
-    return list(
-        progress(parallel(delayed(job)(batch, *shared) for batch in batches), description, len(batches))
-    )
+    results = pool(n_jobs, return_as="generator")(task(job, batch, *shared) for batch in batches)
+    return list(progress(results, description, len(batches)))
+
+
+def pool(n_jobs: int | None, **options: Any) -> Parallel:
+    """Return joblib's workers: the cluster that was named, if any, and else threads or what joblib is set to."""
+    if address := os.environ.get(_cluster.VARIABLE):
+        with _cluster.client(address).as_current(), parallel_config(backend="dask"):
+            return Parallel(n_jobs=workers(n_jobs), **options)
+    return Parallel(n_jobs=workers(n_jobs), prefer="threads", **options)
+
+
+def task(job: Callable[..., Any], *arguments: Any) -> Any:
+    """Return a call for a `pool`, as one parcel. Dask would keep loose arguments on a worker, and lose them with it."""
+    if hasattr(job, "py_func"):  # a Numba kernel would travel as code, and be compiled again on each worker
+        job = partial(_call_by_name, job.__module__, job.__name__)
+    return delayed(partial(job, *arguments))()
+
+
+def _call_by_name(module: str, name: str, *arguments: Any) -> Any:
+    return getattr(import_module(module), name)(*arguments)
 
 
 def workers(n_jobs: int | None) -> int:

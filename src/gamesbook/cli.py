@@ -13,8 +13,14 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from gamesbook._cluster import use_scheduler
+
 _PARTS_WITH_EXPERIMENTS = ("blotto", "equilibrium", "halite", "ladder")
 _JOINT = "\0"  # between a parameter's name and value; no argument can contain it
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Run the jobs on a Dask cluster, such as tcp://127.0.0.1:8786."),
+]
 
 app = typer.Typer(
     help="Rerun the chapters of gamesbook on your own data, build the book, get Risk odds, or train a Halite network.",
@@ -61,6 +67,7 @@ def run(
         typer.Option("-p", "--parameter", metavar="NAME VALUE", help="Set a parameter."),
     ] = None,
     out: Annotated[Path, typer.Option("--out", help="The folder for the report.")] = Path("report"),
+    scheduler: Scheduler = None,
 ) -> None:
     """Rerun a part or a chapter, and write notebooks, HTML pages and CSV tables.
 
@@ -73,6 +80,7 @@ def run(
         if name in given:
             raise ValueError(f"The parameter {name!r} is given twice. Keep one.")
         given[name] = value
+    use_scheduler(scheduler)
     for page in running.run(target, given, out):
         typer.echo(f"Wrote {page}")
 
@@ -90,10 +98,12 @@ def build(
 @app.command()
 def refresh(
     target: Annotated[str | None, typer.Argument(help="A part or chapter; all by default.")] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """In a checkout, rerun the chapters and store their outputs in book/."""
     from gamesbook.publishing import running
 
+    use_scheduler(scheduler)
     for path in running.refresh(target):
         typer.echo(f"Ran {path.parent.name}/{path.name}")
 
@@ -105,17 +115,19 @@ def experiment(
     checkpoints: Annotated[
         Path, typer.Option(help="Where the long experiments save their progress, and resume from.")
     ] = Path("_build/checkpoints"),
+    scheduler: Scheduler = None,
 ) -> None:
     """Regenerate a result that the book reads from data/."""
     from gamesbook import stored
     from gamesbook.publishing.output import check_folder
 
-    known = {}
-    for part in _PARTS_WITH_EXPERIMENTS:
+    known, owner = {}, [part for part in _PARTS_WITH_EXPERIMENTS if name.startswith(f"{part}-")]
+    for part in owner or _PARTS_WITH_EXPERIMENTS:
         known.update(import_module(f"gamesbook.{part}.experiments").EXPERIMENTS)
     if name not in known:
         raise ValueError(f"There is no experiment {name!r}. Choose from {', '.join(known)}.")
     folder = check_folder(out)
+    use_scheduler(scheduler)
     resumes = "checkpoints" in inspect.signature(known[name]).parameters
     table, settings = known[name](checkpoints=check_folder(checkpoints)) if resumes else known[name]()
     typer.echo(f"Wrote {stored.save(name, table, settings, folder)}")

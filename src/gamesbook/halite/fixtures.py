@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 
 from gamesbook._checks import whole_number
-from gamesbook._jobs import progress, workers
+from gamesbook._jobs import pool, progress, task
 from gamesbook.halite._seats import Agent, Supervisor, Terms, agent_name
 from gamesbook.halite.board import EPISODE_STEPS
 from gamesbook.halite.playing import check_lineup, referee
@@ -55,10 +54,8 @@ def play_fixtures(
     n_jobs: int | None,
 ) -> Iterator[Result]:
     """Yield the results of `games`, in order."""
-    parallel = Parallel(n_jobs=workers(n_jobs), prefer="threads", return_as="generator", batch_size=1)
-    yield from parallel(
-        delayed(_play)(game, [agents[entrant] for entrant in game.entrants], terms, supervisor)
-        for game in games
+    yield from pool(n_jobs, return_as="generator", batch_size=1)(
+        task(_play, game, [agents[entrant] for entrant in game.entrants], terms, supervisor) for game in games
     )
 
 

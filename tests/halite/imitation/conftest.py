@@ -1,7 +1,5 @@
-import os
-from importlib.util import find_spec
-
 import pytest
+from dependencies import require
 
 from gamesbook import halite
 
@@ -9,10 +7,7 @@ from gamesbook import halite
 @pytest.fixture(scope="session")
 def torch():
     """Return PyTorch on one thread, and skip without it (or fail, in CI)."""
-    if find_spec("torch") is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("the train extra is not installed")
-    import torch
-
+    torch = require("torch")
     torch.set_num_threads(1)
     return torch
 

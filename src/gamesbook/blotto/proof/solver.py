@@ -7,11 +7,11 @@ import time
 from numbers import Real
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import Parallel
 from tqdm import tqdm
 
 from gamesbook._checks import whole_number
-from gamesbook._jobs import workers
+from gamesbook._jobs import pool, task
 from gamesbook.blotto import matches
 from gamesbook.blotto.climbing import search
 from gamesbook.blotto.field import Field
@@ -164,7 +164,7 @@ class _Proof:
         problem = branching.prepare(self.field)
         step, cost = (self.ceiling - self.goal) / 16, 0
         bar = tqdm(desc="Proving", unit=" boxes", unit_scale=True, delay=2, mininterval=0.5, leave=False)
-        with bar, Parallel(n_jobs=workers(n_jobs), prefer="threads") as parallel:
+        with bar, pool(n_jobs) as parallel:
             while self.ceiling >= self.goal:
                 before, previous = self.boxes, self.ceiling
                 need = self.goal if previous - 1.3 * step <= self.goal else previous - int(step)
@@ -185,7 +185,7 @@ class _Proof:
             # Until there is a box for every job, short jobs spread the work sooner.
             effort = most_effort if len(boxes) >= _JOBS else most_effort // 16 + 1
             hands = [boxes[first::_JOBS].copy() for first in range(min(len(boxes), _JOBS))]
-            results = parallel(delayed(branching.explore)(hand, problem, need, effort) for hand in hands)
+            results = parallel(task(branching.explore, hand, problem, need, effort) for hand in hands)
             boxes = np.concatenate([left for left, _, _, _ in results])
             for _, plans, net, examined in sorted(results, key=lambda result: -result[2]):
                 self.offer(as_tuples(plans), net)
