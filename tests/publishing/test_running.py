@@ -97,7 +97,8 @@ def test_an_office_tournament(tmp_path, monkeypatch, round_1):
     assert_reads_cleanly(pages)
     for path in pages:
         soup = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
-        assert not soup.select("script, link, iframe")
+        assert not soup.select("script[src], link, iframe")
+        assert len(soup.select("script")) == len(soup.select("form.widget")) == (path == pages[0])
         assert all(image["src"].startswith("data:image/png") and image["alt"] for image in soup.select("img"))
         assert all((path.parent / link["href"]).is_file() for link in soup.select("a"))
         assert "it sends 110 soldiers" in text_of(path)

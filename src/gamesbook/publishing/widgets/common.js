@@ -1,0 +1,41 @@
+class Refusal extends Error {
+  constructor(input, message) {
+    super(message);
+    this.input = input;
+  }
+}
+
+const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
+const written = (number) => number.toLocaleString("en-US", { maximumFractionDigits: 6 });
+const count = (number, noun, plural = `${noun}s`) => `${written(number)} ${number === 1 ? noun : plural}`;
+const percent = (share) => `${(Math.round(1000 * share) / 10 + 0).toFixed(1)}%`;
+
+// Reads an input as a list of multiples of 1 / parts, and returns them in those units.
+function numbers(input, parts = 1) {
+  return input.value.split(/[\s,;]+/).filter(Boolean).map((word) => {
+    const units = /^(\d+\.?\d*|\.\d+)$/.test(word) ? word * parts : NaN;
+    if (Math.abs(units - Math.round(units)) < 1e-7) return Math.round(units);
+    const wanted = parts === 1 ? "a whole number" : `a multiple of ${written(1 / parts)}`;
+    throw new Refusal(input, `"${word.slice(0, 20)}" is not ${wanted}, zero or more.`);
+  });
+}
+
+// Calls setUp(form, data, answer) on each form not yet started. answer(think) shows the sentences that think returns.
+function start(name, setUp) {
+  for (const form of document.querySelectorAll(`form.widget-${name}:not([data-started])`)) {
+    form.dataset.started = "";
+    form.addEventListener("submit", (event) => event.preventDefault());
+    setUp(form, JSON.parse(form.dataset.widget), (think) => {
+      let sentences, wrong;
+      try {
+        sentences = think();
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        [sentences, wrong] = [[error.message], error.input];
+      }
+      for (const input of form.querySelectorAll("input")) input.setAttribute("aria-invalid", input === wrong);
+      const paragraph = (textContent) => Object.assign(document.createElement("p"), { textContent });
+      form.querySelector(".widget-answer").replaceChildren(...sentences.map(paragraph));
+    });
+  }
+}

@@ -1,0 +1,163 @@
+"""The tools in the page, against the package's own results."""
+
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from gamesbook import blotto, equilibrium, risk
+from gamesbook.publishing.page import count, listed
+from gamesbook.publishing.widgets.blotto import plan_scorer
+from gamesbook.publishing.widgets.equilibrium import opponent
+from gamesbook.publishing.widgets.risk import odds_calculator
+
+pytestmark = pytest.mark.slow
+
+
+def answer(page):
+    return " ".join(page.get_by_role("status").inner_text().split())
+
+
+def shares(share):
+    """Return the ways to write a share, which are two if it lies halfway between tenths of a per cent."""
+    return {f"{round(share + nudge, 3) + 0.0:.1%}" for nudge in (-1e-9, 1e-9)}
+
+
+def assert_scores(page, plan, field, table):
+    page.fill("[name=plan]", listed(plan))
+    text, record = answer(page), blotto.score(plan, field)
+    place = f"place {blotto.place(record.score, table):,} of {len(field) + 1:,}."
+    assert any(f"A {field.rules.measure} of {share}: {place}" in text for share in shares(record.score))
+    wins, ties, losses = (round(each) for each in (record.wins, record.ties, record.losses))
+    assert f"{count(wins, 'win')}, {count(ties, 'tie')} and {count(losses, 'loss', 'losses')}" in text
+    spare = sum(plan) <= field.rules.soldiers - 1 + 1e-9
+    gifts = [tuple(plan + unit) for unit in np.eye(len(plan), dtype=int)] if spare else []
+    best = max([plan, *gifts, *blotto.neighbours(plan)], key=lambda each: blotto.score(each, field).score)
+    assert ("No change of one soldier" in text) == (best is plan)
+    if best is not plan:
+        assert any(f"for {share}." in text for share in shares(blotto.score(best, field).score))
+        page.press("[name=improve]", "Enter")
+        assert [float(word) for word in page.input_value("[name=plan]").split(",")] == pytest.approx(best)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"ranking": "wins", "step": 0.5},
+        {"ranking": "points"},
+        {"ranking": "points", "ties": "nobody"},
+        {"scoring": blotto.RunBonus()},
+        {"scoring": blotto.Race(), "ranking": "points"},
+    ],
+)
+def test_the_scorer_agrees_with_python_under_any_rules(page, options):
+    rules = blotto.Rules([3, 5.5, 8, 9, 13], 14, **options)
+    weights = np.arange(80) % 3 + 1 if options.get("ranking") == "wins" else None
+    field = blotto.Field(blotto.random_plans(rules, 80), rules, weights=weights)
+    table, plans = blotto.standings(field), blotto.random_plans(rules, 4, seed=1).tolist()
+    page.set_content(plan_scorer(field, table, plans[0]).html)
+    for plan in [*plans, [0, 1, 2, 3, 4], blotto.climb(plans[0], field).plan]:
+        assert_scores(page, tuple(plan), field, table)
+
+
+def test_the_button_climbs_as_python_does_in_the_riddlers_field(page, round_1):
+    start = (14, 20, 9, 11, 16, 7, 7, 0, 14, 2)
+    page.set_content(plan_scorer(round_1, blotto.standings(round_1), start).html)
+    page.focus("[name=plan]")
+    page.keyboard.press("Tab")
+    for plan in blotto.climb(start, round_1).path.plan:
+        assert page.input_value("[name=plan]") == listed(plan)
+        page.keyboard.press("Space")
+    assert "No change of one soldier" in answer(page)
+    for typed, message in (
+        ("1, 2", "Give 10 numbers, not 2."),
+        ("11 " * 10, "That is 10 soldiers too many."),
+        ("1.5", '"1.5" is not a whole number, zero or more.'),
+        ("-1", '"-1" is not a whole number, zero or more.'),
+        ("<b>x</b>", '"<b>x</b>" is not a whole number, zero or more.'),
+    ):
+        page.fill("[name=plan]", typed)
+        assert (answer(page), page.get_attribute("[name=plan]", "aria-invalid")) == (message, "true")
+
+
+def test_what_is_too_large_for_a_page_gets_a_sentence():
+    rules = blotto.Rules(range(1, 201), 1000)
+    field = blotto.Field(blotto.random_plans(rules, 300), rules)
+    assert "too large" in plan_scorer(field, blotto.standings(field), field.plans[0]).html
+    assert "too large" in opponent(equilibrium.solve_blotto(12, 12, [1] * 4)).html
+
+
+def play(page, plan):
+    """Play a round by keyboard, and return the opponent's plan."""
+    page.fill("[name=plan]", "-".join(map(str, plan)))
+    page.press("[name=plan]", "Enter")
+    return tuple(map(int, answer(page).split("meets ")[1].split(":")[0].split("-")))
+
+
+@pytest.mark.parametrize(("values", "payoff"), [([1, 1, 1], "sign"), ([0.5, 1, 2], "margin")])
+def test_the_watcher_counters_and_exploitability_is_the_exact_fraction(page, values, payoff):
+    solution = equilibrium.solve_blotto(6, 6, values, payoff)
+    game, history, total = solution.game, [], Fraction()
+    page.set_content(opponent(solution).html)
+    page.select_option("[name=opponent]", "watcher")
+    for index in np.random.default_rng(0).integers(28, size=10):
+        theirs = play(page, mine := game.allocations()[index])
+        if history:
+            assert game.score(history, theirs) == equilibrium.best_counter(history, game).worst_case
+        history.append(mine)
+        total += game.score(mine, theirs)
+        assert f"your total is {total}." in answer(page)
+        assert f"exploitability of {equilibrium.exploitability(history, game)}," in answer(page)
+
+
+def test_the_equilibrium_opponent_draws_from_the_solution(page):
+    solution = equilibrium.solve_blotto(6, 6, [1, 1, 1])
+    rounds = int(np.lcm.reduce([chance.denominator for chance in solution.column.values()]))
+    page.set_content(opponent(solution).html)
+    page.evaluate(f"() => {{ let draws = 0; Math.random = () => (draws++ % {rounds} + 0.5) / {rounds}; }}")
+    drawn = Counter(play(page, (2, 2, 2)) for _ in range(rounds))
+    assert {plan: Fraction(times, rounds) for plan, times in drawn.items()} == dict(solution.column)
+    page.press("[name=again]", "Enter")
+    for plan in solution.game.shuffled((4, 2, 0)):
+        play(page, plan)
+    assert answer(page).endswith("exploitability of 0. That is an equilibrium.")
+    page.fill("[name=plan]", "4 4 4")
+    page.press("[name=plan]", "Enter")
+    assert answer(page) == "Give 3 numbers, adding up to 6."
+
+
+@pytest.mark.parametrize("preset", risk.PRESETS)
+def test_the_odds_and_survivors_agree_with_python(page, preset):
+    rules = risk.house_rules(preset)
+    page.set_content(odds_calculator(rules, 20, [3, 4, 5]).html)
+    even = risk.armies_needed(500, 0.5, rules=rules)
+    for attackers, defenders, garrison in [
+        (1, [1], 1),
+        (10, [10], 1),
+        (14, [3, 4, 5], 1),
+        (9, [2, 1, 2], 2),
+        (even, [500], 0),
+    ]:
+        for name, text in {
+            "attackers": attackers,
+            "defenders": listed(defenders),
+            "garrison": garrison,
+        }.items():
+            page.fill(f"[name={name}]", str(text))
+        march = risk.campaign(attackers, defenders, garrison=garrison, rules=rules)
+        left = march.survivors / march.win_probability
+        low, high = (left.index[(left.cumsum() >= share).argmax()] for share in (0.1, 0.9))
+        assert 0.001 < march.win_probability < 0.999
+        assert f" is {march.win_probability:.1%}." in answer(page)
+        assert f"have {left @ left.index:.1f} attackers" in answer(page)
+        assert answer(page).endswith(f"from {low} to {high}.")
+
+
+def test_the_calculator_refuses_what_it_cannot_read(page):
+    page.set_content(odds_calculator(risk.CLASSIC, 2, [1, 1, 1]).html)
+    assert answer(page) == "Your chance of taking them all is 0%."
+    for typed, message in (("", "at least 1"), ("600 401", "at most 1000 in all"), ("1,000", "no comma")):
+        page.fill("[name=defenders]", typed)
+        assert message in answer(page)
