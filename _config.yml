@@ -20,12 +20,14 @@ sphinx:
       - sphinx_book_theme
       - sphinx_comments
       - sphinx_copybutton
+      - sphinx_design
       - sphinx_external_toc
       - sphinx_togglebutton
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
       - sphinx-mathjax-offline
     nb_render_markdown_format: myst
+    myst_heading_anchors: 2
     autodoc_typehints: none
     autodoc_member_order: bysource
     default_role: literal
@@ -33,7 +35,7 @@ sphinx:
     napoleon_use_ivar: true
     napoleon_use_rtype: false
     # Links to other projects' classes would need a network.
-    nitpick_ignore_regex: [["py:class", 'NDArray|(numpy|pandas|pd|scipy|fractions|collections)\..*']]
+    nitpick_ignore_regex: [["py:class", 'NDArray|(numpy|pandas|pd|scipy|fractions|collections|pathlib)\..*']]
     html_static_path: [book/_static]
     html_css_files: [book.css]
     html_theme_options:

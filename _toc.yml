@@ -23,8 +23,11 @@ parts:
   - caption: Halite
     chapters:
       - file: book/halite/bot
+      - file: book/halite/imitation
       - file: book/halite/league
   - caption: Reference
     chapters:
+      - file: book/rerunning
       - file: book/own-tournament
       - file: book/api
+      - file: book/bibliography

@@ -56,7 +56,10 @@ def run(
 
 
 def refresh(target: str | None = None) -> list[Path]:
-    """Rerun a checkout's chapters with their defaults, and store the outputs in them once all have run."""
+    """Rerun a checkout's chapters with their defaults, and store the outputs in them once all have run.
+
+    Without a `target`, the pictures of the front page are drawn again too.
+    """
     if not _resources.IN_CHECKOUT:
         raise ValueError("refresh rewrites the book's source, so it needs a checkout. Use gamesbook run.")
     notebooks = {
@@ -64,6 +67,10 @@ def refresh(target: str | None = None) -> list[Path]:
     }
     for path, notebook in notebooks.items():
         path.write_bytes(_serialise(notebook))
+    if not target:
+        from gamesbook.publishing import covers  # loads every subject
+
+        covers.draw(_resources.ROOT / "book" / "covers")
     return list(notebooks)
 
 
