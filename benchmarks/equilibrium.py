@@ -7,17 +7,13 @@ from multiprocessing import get_context
 
 import nashpy
 import numpy as np
+from timing import cpu_seconds
 
 from gamesbook import equilibrium
 
 
 def seconds(work, repeats):
-    times = []
-    for _ in range(repeats):
-        began = time.process_time()
-        work()
-        times.append(time.process_time() - began)
-    return min(times)
+    return min(cpu_seconds(work) for _ in range(repeats))
 
 
 def certify(soldiers, fields):

@@ -1,12 +1,12 @@
 """A turn of Halite with 80 ships against Kaggle's `Board.next()`, and the cost of whole games, in CPU time."""
 
 import random
-import time
 from functools import partial
 
 import numpy as np
 from kaggle_environments import make
 from kaggle_environments.envs.halite.helpers import Board
+from timing import cpu_seconds
 
 from gamesbook import halite
 from gamesbook.halite.board import RULES
@@ -34,14 +34,6 @@ def busy_turn():
     return state, actions
 
 
-def cpu_seconds(function, calls):
-    """Return the mean CPU time of a call."""
-    start = time.process_time()
-    for _ in range(calls):
-        function()
-    return (time.process_time() - start) / calls
-
-
 def main():
     state, actions = busy_turn()
     orders = to_orders(state, actions)
@@ -62,13 +54,11 @@ def main():
     print(f"A game of four miners: {fast:.2f} s, {slow / fast:.0f} times as fast as in Kaggle's environment")
     print(f"Re-simulating it: {1000 * cpu_seconds(lambda: halite.resimulate(game), 20):.1f} ms")
 
-    bot = halite.rule_agent()
-    game = halite.play([bot] * 4)
-    observations = (state.observation(0) for state in game)
-    times = [cpu_seconds(partial(bot, observation, {}), 1) for observation in observations]
-    print(
-        f"The rule bot as a Kaggle agent: {1000 * np.mean(times):.1f} ms a move, at most {1000 * max(times):.1f}"
-    )
+    game = halite.play([halite.rule_agent()] * 4)
+    for name, bot in (("rule bot", halite.rule_agent()), ("imitation bot", halite.imitation_agent())):
+        observations = (state.observation(0) for state in game)
+        times = [1000 * cpu_seconds(partial(bot, observation, {})) for observation in observations]
+        print(f"The {name} as a Kaggle agent: {np.mean(times):.1f} ms a move, at most {max(times):.1f}")
 
 
 if __name__ == "__main__":

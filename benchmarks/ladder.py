@@ -2,11 +2,12 @@
 
 import math
 import os
-import time
+from functools import partial
 from itertools import product
 
 import numpy as np
 import pyspiel
+from timing import cpu_seconds
 
 from gamesbook import ladder
 
@@ -17,13 +18,6 @@ GAMES = [
     (ladder.game("go"), "go(board_size=3,komi=7.5,max_game_length=100)"),
     (ladder.game("dots_and_boxes"), "dots_and_boxes"),
 ]
-
-
-def seconds(function, *arguments):
-    """Return the CPU time of one call."""
-    began = time.process_time()
-    function(*arguments)
-    return time.process_time() - began
 
 
 def main():
@@ -38,7 +32,10 @@ def main():
             rollouts = pyspiel.RandomRolloutEvaluator(1, seed)
             bot = pyspiel.MCTSBot(peer, rollouts, 2 * math.sqrt(2), iterations, 1000, False, seed, False)
             times.append(
-                [seconds(ladder.search, game, iterations, seed), seconds(bot.step, peer.new_initial_state())]
+                [
+                    cpu_seconds(partial(ladder.search, game, iterations, seed)),
+                    cpu_seconds(partial(bot.step, peer.new_initial_state())),
+                ]
             )
         ours, theirs = iterations / np.median(times, axis=0)
         print(

@@ -227,3 +227,14 @@ def test_two_runs_are_the_same_to_the_byte(tmp_path):
     first, second = ({p.name: p.read_bytes() for p in (tmp_path / name).rglob("*.*")} for name in ("a", "b"))
     assert len(first) > 2
     assert first == second
+
+
+@pytest.mark.slow
+def test_the_sample_field_of_the_how_to_gives_a_clean_report_with_a_scorer(tmp_path):
+    sample = ROOT / "book/sample-field.csv"
+    (page,) = running.run("blotto/field", {"field": sample}, tmp_path)
+    assert_reads_cleanly([page])
+    assert "budget of 30 soldiers for 5 castles" in text_of(page)
+    assert f"goes to {blotto.standings(blotto.read_field(sample, strict=True)).name.iloc[0]}," in text_of(
+        page
+    )

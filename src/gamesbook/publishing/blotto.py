@@ -1,6 +1,5 @@
 """What the Blotto chapters share: their parameters, and the field that those describe."""
 
-import math
 import re
 import warnings
 from collections.abc import Iterable, Mapping
@@ -24,6 +23,7 @@ from gamesbook.publishing.parameters import (
     choice,
     defined_in,
     flag,
+    number_within,
     numbers,
     optional,
     text,
@@ -53,20 +53,7 @@ def _rounds(name: str, value: Any) -> list[int | str]:
     return [_round_or_file(name, item.strip(" '\"") if isinstance(item, str) else item) for item in listed]
 
 
-def _number(least: float, most: float) -> Converter:
-    def convert(name: str, value: Any) -> float:
-        try:
-            (number,) = numbers(name, [value])
-        except ValueError:
-            number = math.nan
-        if not least <= number <= most:
-            raise ValueError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}.")
-        return float(number) if number % 1 else int(number)
-
-    return convert
-
-
-_step = _number(1 / blotto.MAX_SOLDIERS, 1)
+_step = number_within(1 / blotto.MAX_SOLDIERS, 1)
 _READING: dict[str, Converter] = {
     "soldiers": optional(whole(1, blotto.MAX_SOLDIERS)),
     "values": optional(numbers),
@@ -94,12 +81,12 @@ PARAMETERS: dict[str, Converter] = {
     "fold_starts": whole(1, blotto.MAX_STARTS),
     "top": whole(1),
     "seed": whole(0),
-    "time_limit": _number(0, 10**6),
+    "time_limit": number_within(0, 10**6),
     "max_plans": whole(1, MAX_PLANS),
     "rounds": optional(_rounds),
-    "percentile": _number(0, 100),
+    "percentile": number_within(0, 100),
     "spacing": whole(0),
-    "leaders": _number(0.001, 1),
+    "leaders": number_within(0.001, 1),
 }
 
 

@@ -18,7 +18,7 @@ from gamesbook.publishing.parameters import (
     defined_in,
     flag,
     fraction,
-    numbers,
+    number,
     optional,
     text,
     whole,
@@ -38,16 +38,8 @@ _STATES_AT_MOST = {
 }
 
 
-def _number(name: str, value: Any) -> int | float:
-    try:
-        (number,) = numbers(name, [value])
-    except ValueError:
-        raise ValueError(f"{name} must be a number, not {value!r}.") from None
-    return number
-
-
 def _seconds(name: str, value: Any) -> int | float:
-    if (seconds := _number(name, value)) <= 0:
+    if (seconds := number(name, value)) <= 0:
         raise ValueError(f"{name} must be a positive number of seconds, not {value!r}.")
     return seconds
 
@@ -61,7 +53,7 @@ def _options(name: str, value: Any) -> dict[str, Any]:
     if any(len(pair) != 2 for pair in pairs) or len(dict(pairs)) < len(pairs):
         raise ValueError(f"{name} must give each name one value, as in size=4,swap=true, not {value!r}.")
     named = {"true": True, "false": False, "none": None}
-    return {key: named[word.lower()] if word.lower() in named else _number(key, word) for key, word in pairs}
+    return {key: named[word.lower()] if word.lower() in named else number(key, word) for key, word in pairs}
 
 
 PARAMETERS: dict[str, Converter] = {
@@ -71,7 +63,7 @@ PARAMETERS: dict[str, Converter] = {
     "max_iterations": whole(2, MAX_ITERATIONS),
     "time_limit": optional(_seconds),
     "games": whole(2, MAX_GAMES),
-    "exploration": optional(lambda name, value: check_exploration(_number(name, value))),
+    "exploration": optional(lambda name, value: check_exploration(number(name, value))),
     "sequential": flag,
     "checkpoint": optional(text),
     "seed": whole(0),

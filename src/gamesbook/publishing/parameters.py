@@ -9,6 +9,7 @@ import os
 import re
 import runpy
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -69,6 +70,26 @@ def numbers(name: str, value: Any) -> list[int | float]:
     return [int(exact) if exact.denominator == 1 else float(exact) for exact in map(Fraction, listed)]
 
 
+def number(name: str, value: Any) -> int | float:
+    """Accept one number."""
+    try:
+        return numbers(name, [value])[0]
+    except ValueError:
+        raise ValueError(f"{name} must be a number, not {value!r}.") from None
+
+
+def number_within(least: float, most: float) -> Converter:
+    """Accept one number within bounds."""
+
+    def convert(name: str, value: Any) -> int | float:
+        with suppress(ValueError):
+            if least <= (found := number(name, value)) <= most:
+                return found
+        raise ValueError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}.")
+
+    return convert
+
+
 def whole_list(least: int, most: int | None = None) -> Converter:
     """Accept one whole number or a list of them, within bounds, and return a list."""
 
@@ -88,12 +109,12 @@ def fraction(name: str, value: Any) -> float:
     """Accept a probability strictly between 0 and 1, written as 0.8 or 80%."""
     written = str(value).strip()
     try:
-        number = float(Fraction(written[:-1]) / 100) if written.endswith("%") else float(written)
+        chance = float(Fraction(written[:-1]) / 100) if written.endswith("%") else float(written)
     except ValueError:
-        number = math.nan
-    if not 0 < number < 1:
+        chance = math.nan
+    if not 0 < chance < 1:
         raise ValueError(f"{name} must be a chance between 0 and 1, such as 0.8 or 80%, not {value!r}.")
-    return number
+    return chance
 
 
 def defined_in(file: str, name: str, kind: str) -> Any:

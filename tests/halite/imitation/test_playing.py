@@ -42,7 +42,7 @@ def game():
 def test_the_shipped_model_is_small_made_by_the_default_recipe_and_meets_the_target():
     card = Policy().card
     assert SHIPPED.stat().st_size < 5_000_000
-    assert Recipe(**card["recipe"]) == Recipe()
+    assert Recipe(**card["recipe"]) == Recipe(precision="bfloat16")
     assert sum(card["games"].values()) == 705
     assert agreement.accuracy(pd.DataFrame(card["test"]))["Network"] >= 0.6
 

@@ -5,11 +5,13 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from reports import assert_reads_cleanly, text_of
 from typer.testing import CliRunner
 
 from gamesbook import cli, halite
 from gamesbook.halite.imitation import Policy, Recipe, agreement, planes, train, training
 from gamesbook.halite.imitation.lessons import read_lessons, split
+from gamesbook.publishing import running
 
 pytestmark = pytest.mark.usefixtures("torch")
 TINY = Recipe(boards=2560, width=8, batch=32, learning_rate=0.01)
@@ -162,3 +164,25 @@ def test_muon_steps_as_pytorchs_does_on_a_matrix(torch):
         for optimiser in optimisers:
             optimiser.step()
     assert (ours - theirs).norm() < 0.05 * theirs.norm()
+
+
+def test_a_step_in_bfloat16_has_nearly_the_loss_of_one_in_float32(games, tmp_path):
+    losses = [
+        training.learn(
+            games, tmp_path / precision, Recipe(64, width=8, batch=32, precision=precision), "cpu"
+        ).curve
+        for precision in ("float32", "bfloat16")
+    ]
+    assert losses[1][-1]["loss"] == pytest.approx(losses[0][-1]["loss"], abs=0.02)
+    with pytest.raises(ValueError, match="no precision 'half'"):
+        Recipe(precision="half")
+
+
+@pytest.mark.slow
+def test_the_chapter_reports_on_a_readers_model_and_replay(run, replays, tmp_path):
+    settings = {"model": run, "replay": replays / "0.json.gz", "seat": 1, "step": 0}
+    (page,) = running.run("halite/imitation", settings, tmp_path)
+    assert_reads_cleanly([page])
+    share = agreement.accuracy(pd.DataFrame(Policy(run).card["test"]))["Network"]
+    assert f"Yours predicts {share:.0%}" in text_of(page)
+    assert "2,560 boards from 6 games" in text_of(page)

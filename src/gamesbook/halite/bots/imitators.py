@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gamesbook.halite.board import DISTANCE, NEIGHBOURS, Floats
+from gamesbook.halite.board import DISTANCE, NEIGHBOURS, Floats, Ints
 from gamesbook.halite.bots.base import Bot
 from gamesbook.halite.bots.navigation import assign_moves
 from gamesbook.halite.bots.rule import converting
@@ -20,12 +20,14 @@ from gamesbook.halite.state import Orders, State
 # The pure bot's costs, in natural logarithms of probability.
 _ERRAND = 2.0  # for each step between the builder and its site
 _MAKING_ROOM = 1.5  # for standing on a yard that would spawn
+_NEAR = 3  # the distance of an enemy that counts as near
 
 # The missions that a ship takes whatever the network thinks, and those on which it runs with a pack.
 _IS_ORDER = np.isin(
     list(Mission), (Mission.GUARD, Mission.BUILD, Mission.CLEAR, Mission.RAID, Mission.RETURN)
 )
 _IS_CHASE = np.isin(list(Mission), (Mission.HUNT, Mission.ESCORT))
+_IS_IDLE = np.isin(list(Mission), (Mission.PATROL, Mission.WAIT))
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,21 +35,33 @@ class HybridSettings(Settings):
     """The rule bot's own numbers, and how its costs weigh against the network's doubts."""
 
     # The cost in halite of a move that the network finds e times less likely, by what the ship is doing.
-    trust_loaded: float = 45.0
-    trust_chasing: float = 30.0
-    trust_empty: float = 10.0
+    trust_opening: float = 25.0
+    trust_loaded: float = 25.0
+    trust_chasing: float = 20.0
+    trust_idle: float = 20.0  # patrolling or waiting
+    trust_empty: float = 6.0
+    opening: float = 55.0  # the steps over which `trust_opening` gives way to the other four
+    # After the opening, the network counts less on what to mine, since the champion farmed in another way.
+    heed_stay: float = 0.2  # the share of its trust when it would stay
+    heed_go: float = 0.3  # and when it would not
+    open_water: float = 0.4  # and when no enemy is near
+    tolerance: float = 0.4  # a smaller doubt, in natural logarithms, is ignored
     # The weights of the rule bot's costs.
     danger: float = 1.0  # of losing the ship
-    defence: float = 1.0  # of leaving a yard open
-    orders: float = 1.5  # of delay in guarding, building, clearing, raiding and the last return
+    orders: float = 1.3  # of delay in guarding, building, clearing, raiding and the last return
     advice: float = 1.0  # of delay in mining, depositing and patrolling
-    chase_advice: float = 0.5  # of delay in hunting and escorting
-    hunger: float = 0.6  # of loot missed
+    chase_advice: float = 0.7  # of delay in hunting and escorting
+    hunger: float = 1.0  # of loot missed
 
 
 # The article's hybrid: rules overrule the network, but give it no advice on where to go.
 OVERRIDES_ONLY = HybridSettings(
-    trust_chasing=45.0, trust_empty=45.0, advice=0.0, chase_advice=0.0, hunger=0.0
+    trust_opening=45.0,
+    opening=float("inf"),
+    orders=1.5,
+    advice=0.0,
+    chase_advice=0.0,
+    hunger=0.0,
 )
 
 
@@ -90,17 +104,29 @@ class Hybrid(RuleBot):
 
     def weigh(self, view: View, duties: Duties, costs: Costs) -> Floats:
         settings, chasing = self.settings, _IS_CHASE[duties.missions]
-        doubts = -self.policy.log_chances(view.state, self.seat, self.previous, view.ships)
+        log_chances = self.policy.log_chances(view.state, self.seat, self.previous, view.ships)
         self.previous = view.state
-        trust = np.select(
-            [view.cargo > 0, chasing], [settings.trust_loaded, settings.trust_chasing], settings.trust_empty
-        )
         heed = np.select(
             [_IS_ORDER[duties.missions], chasing], [settings.orders, settings.chase_advice], settings.advice
         )
-        rules = settings.danger * costs.risk + settings.defence * costs.leash + settings.hunger * costs.loot
-        total: Floats = trust[:, None] * doubts + heed[:, None] * costs.delay + rules
+        rules = heed[:, None] * costs.delay + settings.danger * costs.risk + settings.hunger * costs.loot
+        total: Floats = rules + costs.leash + doubts(view, duties.missions, log_chances, settings)
         return total
+
+
+def doubts(view: View, missions: Ints, log_chances: Floats, settings: HybridSettings) -> Floats:
+    """Return the cost [ship, move] of going against the network, measured from its likeliest step."""
+    odds = log_chances[:, 1:].max(axis=1, keepdims=True) - log_chances
+    firm = np.sign(odds) * np.maximum(np.abs(odds) - settings.tolerance, 0)
+    firm[:, 0] *= np.where(firm[:, 0] < 0, settings.heed_stay, settings.heed_go)
+    trust = np.select(
+        [view.cargo > 0, _IS_CHASE[missions], _IS_IDLE[missions]],
+        [settings.trust_loaded, settings.trust_chasing, settings.trust_idle],
+        settings.trust_empty,
+    ) * np.where(view.enemy_gap[view.ships] <= _NEAR, 1, settings.open_water)
+    settled = min(view.state.step / settings.opening, 1) ** 4
+    blend: Floats = (1 - settled) * settings.trust_opening * odds + settled * trust[:, None] * firm
+    return blend
 
 
 def imitation_agent(model: str | Path | None = None, *, pure: bool = False, views: int = 4) -> Bot:

@@ -34,7 +34,7 @@ class Recipe:
         "float32", or "bfloat16", which is faster on hardware that has it and far slower elsewhere.
     """
 
-    boards: int = 1_408_000
+    boards: int = 1_280_000
     seed: int = 0
     block: str = "plain"
     width: int = 32

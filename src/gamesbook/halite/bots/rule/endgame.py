@@ -16,8 +16,11 @@ def time_left(view: View) -> Ints:
     if view.state.turns_left <= CLOSING and len(view.yards):
         nearest, gaps = _nearest_yards(view), view.home[view.ships]
         rank = gaps * len(gaps) + np.arange(len(gaps))
-        behind = (nearest[:, None] == nearest) & (rank[:, None] < rank) & (view.cargo > 0)
+        queue = (nearest[:, None] == nearest) & (view.cargo > 0)
+        behind = queue & (rank[:, None] < rank)
         time -= behind.sum(axis=1) + _MARGIN * (gaps > 1) + (view.pressure[view.ships] > 0.5)
+        # An empty ship takes on no load for which its yard would have no turn left.
+        time[(view.cargo == 0) & (queue.sum(axis=1) + 2 * _MARGIN >= view.state.turns_left - 1)] = 0
     return time
 
 
