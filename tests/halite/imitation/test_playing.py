@@ -16,7 +16,7 @@ from scipy.stats import ttest_1samp
 from gamesbook import halite, stored
 from gamesbook.halite import Move, State, experiments
 from gamesbook.halite.board import NEIGHBOURS
-from gamesbook.halite.bots.imitators import Hybrid, PureNetwork
+from gamesbook.halite.bots.imitators import Hybrid, HybridSettings, PureNetwork
 from gamesbook.halite.comparing import edge
 from gamesbook.halite.imitation import Policy, Recipe, agreement, planes, plots
 from gamesbook.halite.imitation.augmenting import VIEWS
@@ -105,9 +105,16 @@ def test_the_hybrid_overrules_a_blunder_that_the_pure_bot_makes(ships, yard, ste
 
 
 def test_the_hybrid_takes_the_way_home_that_the_network_prefers():
-    state = State.arrange([(0, 220, 400)], [(0, 286)], step=200)
+    state = State.arrange([(0, 220, 400), (1, 217, 900)], [(0, 286)], step=200)
     for wish in (Move.EAST, Move.SOUTH):
         assert Hybrid(policy=Opinion(wish)).seated(state, 0).act(state).moves[220] == wish
+
+
+def test_the_hybrid_follows_the_network_onto_a_cell_in_the_opening_but_not_onto_a_growing_crop():
+    for step, stays in ((10, True), (200, False)):
+        state = State.arrange([(0, 220, 0), (1, 217, 900)], [(0, 222)], {220: 60, 224: 500}, step=step)
+        bot = Hybrid(policy=Opinion(Move.STAY), settings=HybridSettings(trust_opening=60, trust=60))
+        assert (bot.seated(state, 0).act(state).moves[220] == Move.STAY) == stays
 
 
 def test_both_bots_play_the_same_game_in_kaggles_environment_after_pickling():
@@ -150,7 +157,7 @@ def test_a_file_that_is_no_model_of_this_release_is_refused(tmp_path):
 def test_the_stored_duel_meets_the_target_with_students_interval():
     table, _ = stored.load("halite-duel")
     assert not table.fault.any()
-    assert (table.groupby(["name", "seat"]).size() == 100).all()
+    assert (table.groupby(["name", "seat"]).size() == 150).all()
     shares = [
         np.mean(
             [
@@ -161,7 +168,7 @@ def test_the_stored_duel_meets_the_target_with_students_interval():
         for _, seats in table.groupby("game")
     ]
     low, high = ttest_1samp(shares, 0.5).confidence_interval()
-    assert edge(table, "Hybrid", "Rule bot") == pytest.approx((np.mean(shares), low, high, 200))
+    assert edge(table, "Hybrid", "Rule bot") == pytest.approx((np.mean(shares), low, high, 300))
     assert low > 0.5
 
 

@@ -1,11 +1,12 @@
 """Bots that move their ships as a network says. Parts of the rule bot decide what the network is not taught."""
 
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-from gamesbook.halite.board import DISTANCE, NEIGHBOURS, Floats, Ints
+from gamesbook.halite.board import DISTANCE, NEIGHBOURS, Floats
 from gamesbook.halite.bots.base import Bot
 from gamesbook.halite.bots.navigation import assign_moves
 from gamesbook.halite.bots.rule import converting
@@ -22,47 +23,28 @@ _ERRAND = 2.0  # for each step between the builder and its site
 _MAKING_ROOM = 1.5  # for standing on a yard that would spawn
 _NEAR = 3  # the distance of an enemy that counts as near
 
-# The missions that a ship takes whatever the network thinks, and those on which it runs with a pack.
+# The missions that a ship takes whatever the network thinks.
 _IS_ORDER = np.isin(
     list(Mission), (Mission.GUARD, Mission.BUILD, Mission.CLEAR, Mission.RAID, Mission.RETURN)
 )
-_IS_CHASE = np.isin(list(Mission), (Mission.HUNT, Mission.ESCORT))
-_IS_IDLE = np.isin(list(Mission), (Mission.PATROL, Mission.WAIT))
 
 
 @dataclass(frozen=True, repr=False)
 class HybridSettings(Settings):
     """The rule bot's own numbers, and how its costs weigh against the network's doubts."""
 
-    # The cost in halite of a move that the network finds e times less likely, by what the ship is doing.
-    trust_opening: float = 25.0
-    trust_loaded: float = 25.0
-    trust_chasing: float = 20.0
-    trust_idle: float = 20.0  # patrolling or waiting
-    trust_empty: float = 6.0
-    opening: float = 55.0  # the steps over which `trust_opening` gives way to the other four
-    # After the opening, the network counts less on what to mine, since the champion farmed in another way.
-    heed_stay: float = 0.2  # the share of its trust when it would stay
-    heed_go: float = 0.3  # and when it would not
-    open_water: float = 0.4  # and when no enemy is near
-    tolerance: float = 0.4  # a smaller doubt, in natural logarithms, is ignored
-    # The weights of the rule bot's costs.
-    danger: float = 1.0  # of losing the ship
-    orders: float = 1.3  # of delay in guarding, building, clearing, raiding and the last return
-    advice: float = 1.0  # of delay in mining, depositing and patrolling
-    chase_advice: float = 0.7  # of delay in hunting and escorting
-    hunger: float = 1.0  # of loot missed
+    # The cost in halite of a move that the network finds e times less likely.
+    trust_opening: float = 12.0
+    trust: float = 15.0
+    opening: float = 85.0  # the steps over which the first gives way to the second
+    tolerance: float = 0.3  # after that, a smaller doubt is ignored
+    # The weights of the rule bot's costs, besides those of danger.
+    orders: float = 1.0  # of delay in guarding, building, clearing, raiding and the last return
+    advice: float = 1.0  # of delay in any other mission, and of loot missed
 
 
 # The article's hybrid: rules overrule the network, but give it no advice on where to go.
-OVERRIDES_ONLY = HybridSettings(
-    trust_opening=45.0,
-    opening=float("inf"),
-    orders=1.5,
-    advice=0.0,
-    chase_advice=0.0,
-    hunger=0.0,
-)
+OVERRIDES_ONLY = HybridSettings(trust_opening=45.0, opening=math.inf, orders=1.5, advice=0.0)
 
 
 @dataclass(eq=False)
@@ -103,29 +85,25 @@ class Hybrid(RuleBot):
         self.previous: State | None = None
 
     def weigh(self, view: View, duties: Duties, costs: Costs) -> Floats:
-        settings, chasing = self.settings, _IS_CHASE[duties.missions]
+        settings = self.settings
         log_chances = self.policy.log_chances(view.state, self.seat, self.previous, view.ships)
         self.previous = view.state
-        heed = np.select(
-            [_IS_ORDER[duties.missions], chasing], [settings.orders, settings.chase_advice], settings.advice
-        )
-        rules = heed[:, None] * costs.delay + settings.danger * costs.risk + settings.hunger * costs.loot
-        total: Floats = rules + costs.leash + doubts(view, duties.missions, log_chances, settings)
+        heed = np.where(_IS_ORDER[duties.missions], settings.orders, settings.advice)
+        rules = heed[:, None] * costs.delay + costs.leash + costs.risk + settings.advice * costs.loot
+        total: Floats = rules + doubts(view, log_chances, settings)
         return total
 
 
-def doubts(view: View, missions: Ints, log_chances: Floats, settings: HybridSettings) -> Floats:
-    """Return the cost [ship, move] of going against the network, measured from its likeliest step."""
+def doubts(view: View, log_chances: Floats, settings: HybridSettings) -> Floats:
+    """Return the cost [ship, move] of going against the network, measured from its likeliest step.
+
+    After the opening it advises only ships with an enemy near, and never tells one to stay. It would
+    gather crops that the rules are leaving to grow.
+    """
     odds = log_chances[:, 1:].max(axis=1, keepdims=True) - log_chances
-    firm = np.sign(odds) * np.maximum(np.abs(odds) - settings.tolerance, 0)
-    firm[:, 0] *= np.where(firm[:, 0] < 0, settings.heed_stay, settings.heed_go)
-    trust = np.select(
-        [view.cargo > 0, _IS_CHASE[missions], _IS_IDLE[missions]],
-        [settings.trust_loaded, settings.trust_chasing, settings.trust_idle],
-        settings.trust_empty,
-    ) * np.where(view.enemy_gap[view.ships] <= _NEAR, 1, settings.open_water)
+    warnings = np.maximum(odds - settings.tolerance, 0) * (view.enemy_gap[view.ships, None] <= _NEAR)
     settled = min(view.state.step / settings.opening, 1) ** 4
-    blend: Floats = (1 - settled) * settings.trust_opening * odds + settled * trust[:, None] * firm
+    blend: Floats = (1 - settled) * settings.trust_opening * odds + settled * settings.trust * warnings
     return blend
 
 
