@@ -142,7 +142,7 @@ def train(
     team: Annotated[str | None, typer.Option(help="The name of the player to copy.")] = None,
     seat: Annotated[int | None, typer.Option(help="Or its seat, from 0 to 3.")] = None,
     boards: Annotated[
-        int | None, typer.Option(help="How many to learn from. A core does about 10,000 a minute.")
+        int | None, typer.Option(help="How many to learn from. A core does 5,000 to 20,000 a minute.")
     ] = None,
     seed: Annotated[int | None, typer.Option(help="The same seed gives the same model.")] = None,
     block: Annotated[str | None, typer.Option(help="plain, or efficient for EfficientNet's.")] = None,

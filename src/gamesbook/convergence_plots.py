@@ -48,7 +48,7 @@ def confidence_curve(curve: pd.DataFrame, confidence: float = 0.95, ax: Axes | N
     """Draw the chance of reaching the best score seen against starts, from a `restart_curve`."""
     ax = _starts_axes(ax)
     ax.axhline(confidence, color=theme.GREY, ls="--", lw=1, label=f"{confidence:.0%}")
-    ax.plot(curve["confidence_exact"], color=theme.BLUE, label="closed form")
+    ax.plot(curve["confidence_exact"], color=theme.BLUE, label="formula")
     title = "Confidence against the number of starts"
     ax.plot(curve["confidence"], "o", ms=3.5, color=theme.ORANGE, label="bootstrap")
     ax.set(ylabel="Chance of reaching the best seen", ylim=(-0.03, 1.03), title=title)
@@ -60,9 +60,9 @@ def confidence_curve(curve: pd.DataFrame, confidence: float = 0.95, ax: Axes | N
 def best_curve(curve: pd.DataFrame, confidence: float = 0.95, ax: Axes | None = None) -> Axes:
     """Draw the best score found against starts, from a `restart_curve` made with this `confidence`."""
     ax = _starts_axes(ax)
-    ax.plot(curve["best_mean_exact"], color=theme.BLUE, label="mean, closed form")
+    ax.plot(curve["best_mean_exact"], color=theme.BLUE, label="mean best, formula")
     ax.plot(
-        curve["best_low_exact"], "--", color=theme.GREEN, label=f"reached by {confidence:.0%}, closed form"
+        curve["best_low_exact"], "--", color=theme.GREEN, label=f"unlucky best (reached by {confidence:.0%})"
     )
     ax.plot(curve["best_mean"], "o", ms=3.5, color=theme.ORANGE, label="bootstrap")
     ax.plot(curve["best_low"], "o", ms=3.5, color=theme.ORANGE)

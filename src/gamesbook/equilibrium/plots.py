@@ -175,7 +175,9 @@ def tournament(entry: Entry, ax: Axes | None = None) -> Axes:
     )
     ax.axvline(theirs.max(), color=theme.INK, linestyle=":", label="The winner")
     summary = entry.summary()
-    title = f"The median draw finishes in place {summary['median_place']:,} of {summary['entries'] + 1:,}"
+    title = (
+        f"The median plan from the mix takes place {summary['median_place']:,} of {summary['entries'] + 1:,}"
+    )
     ax.set(
         xlabel=f"{entry.standings.attrs['measure'].capitalize()} in the tournament",
         ylabel="Share of plans",

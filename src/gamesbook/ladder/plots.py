@@ -96,13 +96,20 @@ def rungs(ladders: pd.DataFrame, title: str, ax: Axes | None = None) -> Axes:
 
 
 def scatter(levels: "pd.Series[int]", against: Mapping[str, "pd.Series[float]"], title: str) -> Figure:
-    """Draw numbers of levels against other measures of the same games, each on a logarithmic scale."""
+    """Draw numbers of levels against other measures of the same games, each on a logarithmic scale.
+
+    The games that are highest and farthest right are named.
+    """
     figure, grid = plt.subplots(
         1, len(against), figsize=(theme.WIDTH, 3.4), layout="constrained", sharey=True, squeeze=False
     )
     for ax, (name, measure) in zip(grid.flat, against.items(), strict=True):
         ax.scatter(measure[levels.index], levels, color=theme.BLUE, alpha=0.7)
         ax.set(xscale="log", xlabel=name)
+        for game in {levels.idxmax(), measure[levels.index].idxmax()}:
+            label, spot = theme.label(str(game), "A game", 28), (measure[game], levels[game])
+            ax.annotate(label, spot, (0, 6), textcoords="offset points", ha="right", size=8)
+        ax.margins(y=0.12)
     grid[0, 0].set_ylabel("Levels")
     theme.whole_ticks(grid[0, 0].yaxis)
     figure.suptitle(title, x=0.01, ha="left")

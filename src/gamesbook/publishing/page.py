@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterable
 from decimal import Decimal
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -120,13 +121,13 @@ def _format(value: Any, percent: bool, decimals: int) -> str:
     if isinstance(value, tuple):
         return listed(value).replace(" ", "\N{NO-BREAK SPACE}" if len(value) <= 13 else " ")
     if not isinstance(value, float):
-        return str(value)
+        return f"{value:,}" if isinstance(value, Integral) and not isinstance(value, bool) else str(value)
     if pd.isna(value):
         return "n/a"
     if percent and 0.9995 <= value < 1:
         return ">99.9%"
     # Adding 0.0 turns a rounded -0.0 into 0.0.
-    return f"{round(value, 3) + 0.0:.1%}" if percent else f"{round(value, 2) + 0.0:.{decimals}f}"
+    return f"{round(value, 3) + 0.0:.1%}" if percent else f"{round(value, 2) + 0.0:,.{decimals}f}"
 
 
 def _display(bundle: dict[str, str]) -> None:

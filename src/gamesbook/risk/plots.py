@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import NDArray
@@ -30,6 +30,7 @@ __all__ = [
 ]
 
 _MOST_BARS = 80
+_SIDES = LinearSegmentedColormap.from_list("defender to attacker", [theme.ORANGE, "#F4F4F4", theme.BLUE])
 
 
 def roll_outcomes(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
@@ -38,13 +39,13 @@ def roll_outcomes(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax = theme.axes(ax, 1.2 + 0.42 * pairings.ngroups)
     for y, (_, rows) in enumerate(pairings):
         shares = rows["probability"].to_numpy()
-        colours = colormaps["RdBu"](np.linspace(0.78, 0.22, len(rows)))
+        colours = _SIDES(np.linspace(0.78, 0.1, len(rows)))
         bars = ax.barh(y, shares, left=shares.cumsum() - shares, color=colours, ec=theme.INK, lw=0.4)
         labels = [
-            f"loses {lost}: {p:.0%}" if p > 0.14 else str(lost) if p > 0.02 else ""
+            f"loses {lost}: {p:.0%}" if p > 0.14 else f"{p:.0%}" if p > 0.05 else ""
             for lost, p in enumerate(shares)
         ]
-        ax.bar_label(bars, labels, label_type="center", size=8)
+        ax.bar_label(bars, labels, label_type="center", size=9)
     names = table[["attacker_dice", "defender_dice"]].drop_duplicates().to_numpy()
     ax.set_yticks(range(len(names)), [f"{a} v {d}" for a, d in names])
     ax.set(
@@ -119,7 +120,7 @@ def win_map(table: pd.DataFrame, mark: tuple[int, int] | None = None, ax: Axes |
     ax, chances = theme.axes(ax, 5.4), table.to_numpy()[1:, 1:]
     rows, columns = chances.shape
     extent = (0.5, columns + 0.5, 0.5, rows + 0.5)
-    image = ax.imshow(chances, "RdBu", vmin=0, vmax=1, origin="lower", extent=extent, interpolation="nearest")
+    image = ax.imshow(chances, _SIDES, vmin=0, vmax=1, origin="lower", extent=extent, interpolation="nearest")
     favoured = chances >= 0.5
     fewest = np.where(favoured.any(axis=0), favoured.argmax(axis=0) + 0.5, np.nan)
     ax.stairs(
@@ -127,9 +128,7 @@ def win_map(table: pd.DataFrame, mark: tuple[int, int] | None = None, ax: Axes |
     )
     ax.axline((1, 1), slope=1, color=theme.GREY, ls="--", lw=1.2, label="equal armies")
     if mark and mark[0] <= rows and mark[1] <= columns:
-        ax.plot(
-            mark[1], mark[0], "o", color=theme.ORANGE, mec=theme.INK, ms=8, label=f"{mark[0]} v {mark[1]}"
-        )
+        ax.plot(mark[1], mark[0], "o", color="white", mec=theme.INK, ms=8, label=f"{mark[0]} v {mark[1]}")
     ax.set(
         xlabel="Defenders",
         ylabel="Attackers",

@@ -95,8 +95,9 @@ def parallel_coordinates(field: Field, table: pd.DataFrame, ax: Axes | None = No
     )
     ax.add_collection(lines)
     winner = field.plans[table.index[0]]
+    ax.plot(castles, winner, color="white", lw=5.5)  # sets the winner off from the crowd
     ax.plot(
-        castles, winner, "o-", color=theme.RED, lw=2, ms=4 if len(castles) <= 25 else 2, label="first place"
+        castles, winner, "o-", color=theme.RED, lw=2.5, ms=6 if len(castles) <= 25 else 2, label="first place"
     )
     top = max(usual_most(field), int(winner.max()))
     ax.set(ylabel="Soldiers", ylim=(-0.02 * top, 1.08 * top), title="Each line is one entry")
