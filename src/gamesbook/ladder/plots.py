@@ -104,10 +104,14 @@ def scatter(levels: "pd.Series[int]", against: Mapping[str, "pd.Series[float]"],
         1, len(against), figsize=(theme.WIDTH, 3.4), layout="constrained", sharey=True, squeeze=False
     )
     for ax, (name, measure) in zip(grid.flat, against.items(), strict=True):
-        ax.scatter(measure[levels.index], levels, color=theme.BLUE, alpha=0.7)
+        sizes = measure[levels.index]
+        ax.scatter(sizes, levels, color=theme.BLUE, alpha=0.7)
         ax.set(xscale="log", xlabel=name)
-        for game in {levels.idxmax(), measure[levels.index].idxmax()}:
-            label, spot = theme.label(str(game), "A game", 28), (measure[game], levels[game])
+        for row in {int(levels.argmax()), int(sizes.argmax())}:
+            label, spot = (
+                theme.label(str(levels.index[row]), "A game", 28),
+                (sizes.iloc[row], levels.iloc[row]),
+            )
             ax.annotate(label, spot, (0, 6), textcoords="offset points", ha="right", size=8)
         ax.margins(y=0.12)
     grid[0, 0].set_ylabel("Levels")
