@@ -111,7 +111,7 @@ def _retrace(file: Path, rule_bot: Bot) -> pd.DataFrame:
 
 def duel(checkpoints: Path | None = None) -> Stored:
     """Play two hybrids against two rule bots, with the seats rotated."""
-    games, seed, names = 300, 5, ["Hybrid", "Hybrid", "Rule bot", "Rule bot"]
+    games, seed, names = 240, 7, ["Hybrid", "Hybrid", "Rule bot", "Rule bot"]
     schedule, bots = [fixture(game, seed, range(4)) for game in range(games)], entrants()
     table = _play(schedule, [bots[name] for name in names], names, checkpoints, "duel")
     return table, {"games": games, "seed": seed}

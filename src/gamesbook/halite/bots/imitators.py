@@ -21,7 +21,6 @@ from gamesbook.halite.state import Orders, State
 # The pure bot's costs, in natural logarithms of probability.
 _ERRAND = 2.0  # for each step between the builder and its site
 _MAKING_ROOM = 1.5  # for standing on a yard that would spawn
-_NEAR = 3  # the distance of an enemy that counts as near
 
 # The missions that a ship takes whatever the network thinks.
 _IS_ORDER = np.isin(
@@ -34,17 +33,19 @@ class HybridSettings(Settings):
     """The rule bot's own numbers, and how its costs weigh against the network's doubts."""
 
     # The cost in halite of a move that the network finds e times less likely.
-    trust_opening: float = 12.0
     trust: float = 15.0
-    opening: float = 85.0  # the steps over which the first gives way to the second
-    tolerance: float = 0.3  # after that, a smaller doubt is ignored
+    opening: float = 42.0  # the steps over which that fades to nothing
+    # After that it only warns an empty miner against taking on cargo near an enemy.
+    warning: float = 80.0  # the cost, likewise
+    tolerance: float = 2.1  # a smaller doubt is ignored
+    near: float = 3.0  # the distance of that enemy
     # The weights of the rule bot's costs, besides those of danger.
     orders: float = 1.0  # of delay in guarding, building, clearing, raiding and the last return
     advice: float = 1.0  # of delay in any other mission, and of loot missed
 
 
 # The article's hybrid: rules overrule the network, but give it no advice on where to go.
-OVERRIDES_ONLY = HybridSettings(trust_opening=45.0, opening=math.inf, orders=1.5, advice=0.0)
+OVERRIDES_ONLY = HybridSettings(trust=45.0, opening=math.inf, orders=1.5, advice=0.0)
 
 
 @dataclass(eq=False)
@@ -75,7 +76,11 @@ class PureNetwork(Bot):
 
 @dataclass(eq=False)
 class Hybrid(RuleBot):
-    """Adds the rule bot's costs to the network's: danger, open yards, the end of the game, and its missions."""
+    """Adds the rule bot's costs to the network's: danger, open yards, the end of the game, and its missions.
+
+    The network steers the opening, and later tells empty ships when mining is unsafe. Its other advice loses
+    games; docs/imitation.md has what was tried.
+    """
 
     settings: HybridSettings = field(default_factory=HybridSettings)
     policy: Policy = field(default_factory=Policy)
@@ -85,26 +90,20 @@ class Hybrid(RuleBot):
         self.previous: State | None = None
 
     def weigh(self, view: View, duties: Duties, costs: Costs) -> Floats:
-        settings = self.settings
-        log_chances = self.policy.log_chances(view.state, self.seat, self.previous, view.ships)
-        self.previous = view.state
+        settings, previous, self.previous = self.settings, self.previous, view.state
         heed = np.where(_IS_ORDER[duties.missions], settings.orders, settings.advice)
-        rules = heed[:, None] * costs.delay + costs.leash + costs.risk + settings.advice * costs.loot
-        total: Floats = rules + doubts(view, log_chances, settings)
+        total: Floats = heed[:, None] * costs.delay + costs.leash + costs.risk + settings.advice * costs.loot
+        settled = min(view.state.step / settings.opening, 1) ** 4
+        tempted = (view.cargo == 0) & (duties.missions == int(Mission.MINE)) & (duties.targets == view.ships)
+        tempted &= view.enemy_gap[view.ships] <= settings.near
+        if settled < 1 or tempted.any():
+            log_chances = self.policy.log_chances(view.state, self.seat, previous, view.ships)
+            doubts = log_chances[:, 1:].max(axis=1, keepdims=True) - log_chances  # beside its likeliest step
+            total += (1 - settled) * settings.trust * doubts
+            total[:, 0] += (
+                settled * settings.warning * tempted * np.maximum(doubts[:, 0] - settings.tolerance, 0)
+            )
         return total
-
-
-def doubts(view: View, log_chances: Floats, settings: HybridSettings) -> Floats:
-    """Return the cost [ship, move] of going against the network, measured from its likeliest step.
-
-    After the opening it advises only ships with an enemy near, and never tells one to stay. It would
-    gather crops that the rules are leaving to grow.
-    """
-    odds = log_chances[:, 1:].max(axis=1, keepdims=True) - log_chances
-    warnings = np.maximum(odds - settings.tolerance, 0) * (view.enemy_gap[view.ships, None] <= _NEAR)
-    settled = min(view.state.step / settings.opening, 1) ** 4
-    blend: Floats = (1 - settled) * settings.trust_opening * odds + settled * settings.trust * warnings
-    return blend
 
 
 def imitation_agent(model: str | Path | None = None, *, pure: bool = False, views: int = 4) -> Bot:
