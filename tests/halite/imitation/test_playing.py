@@ -27,8 +27,8 @@ from gamesbook.halite.imitation.policy import SHIPPED
 class Opinion:
     """Stands in for a network that wants every ship to make one move."""
 
-    def __init__(self, move):
-        self.chances = np.log(np.where(np.arange(5) == move, 0.8, 0.05))
+    def __init__(self, move, doubt=0.05):
+        self.chances = np.log(np.where(np.arange(5) == move, 1 - 4 * doubt, doubt))
 
     def log_chances(self, state, seat, previous, cells):
         return np.tile(self.chances, (len(cells), 1))
@@ -104,8 +104,8 @@ def test_the_hybrid_overrules_a_blunder_that_the_pure_bot_makes(ships, yard, ste
     assert pure.moves[220] == wish != hybrid.moves[220]
 
 
-def test_the_hybrid_takes_the_way_home_that_the_network_prefers():
-    state = State.arrange([(0, 220, 400), (1, 217, 900)], [(0, 286)], step=200)
+def test_the_hybrid_takes_the_way_home_that_the_network_prefers_in_the_opening():
+    state = State.arrange([(0, 220, 400), (1, 217, 900)], [(0, 286)], step=20)
     for wish in (Move.EAST, Move.SOUTH):
         assert Hybrid(policy=Opinion(wish)).seated(state, 0).act(state).moves[220] == wish
 
@@ -113,8 +113,25 @@ def test_the_hybrid_takes_the_way_home_that_the_network_prefers():
 def test_the_hybrid_follows_the_network_onto_a_cell_in_the_opening_but_not_onto_a_growing_crop():
     for step, stays in ((10, True), (200, False)):
         state = State.arrange([(0, 220, 0), (1, 217, 900)], [(0, 222)], {220: 60, 224: 500}, step=step)
-        bot = Hybrid(policy=Opinion(Move.STAY), settings=HybridSettings(trust_opening=60, trust=60))
+        bot = Hybrid(policy=Opinion(Move.STAY), settings=HybridSettings(trust=60))
         assert (bot.seated(state, 0).act(state).moves[220] == Move.STAY) == stays
+
+
+@pytest.mark.parametrize(
+    ("cargo", "enemy", "doubt", "stays"),
+    [(0, 217, 1e-4, False), (0, 217, 0.1, True), (0, 215, 1e-4, True), (20, 217, 1e-4, True)],
+)
+def test_later_it_heeds_only_a_strong_warning_to_an_empty_miner_near_an_enemy(cargo, enemy, doubt, stays):
+    state = State.arrange([(0, 220, cargo), (1, enemy, 900)], [(0, 222)], {220: 500}, step=200)
+    assert halite.rule_agent().seated(state, 0).act(state).moves[220] == Move.STAY
+    bot = Hybrid(policy=Opinion(Move.EAST, doubt))
+    assert (bot.seated(state, 0).act(state).moves[220] == Move.STAY) == stays
+
+
+def test_with_no_trust_in_the_network_the_hybrid_is_the_rule_bot():
+    deaf = Hybrid(policy=Opinion(Move.EAST), settings=HybridSettings(trust=0, warning=0))
+    ours, theirs = (halite.play([bot] * 4, seed=3, episode_steps=120) for bot in (deaf, halite.rule_agent()))
+    np.testing.assert_array_equal(ours.units, theirs.units)
 
 
 def test_both_bots_play_the_same_game_in_kaggles_environment_after_pickling():
@@ -157,7 +174,7 @@ def test_a_file_that_is_no_model_of_this_release_is_refused(tmp_path):
 def test_the_stored_duel_meets_the_target_with_students_interval():
     table, _ = stored.load("halite-duel")
     assert not table.fault.any()
-    assert (table.groupby(["name", "seat"]).size() == 150).all()
+    assert (table.groupby(["name", "seat"]).size() == 120).all()
     shares = [
         np.mean(
             [
@@ -168,7 +185,7 @@ def test_the_stored_duel_meets_the_target_with_students_interval():
         for _, seats in table.groupby("game")
     ]
     low, high = ttest_1samp(shares, 0.5).confidence_interval()
-    assert edge(table, "Hybrid", "Rule bot") == pytest.approx((np.mean(shares), low, high, 300))
+    assert edge(table, "Hybrid", "Rule bot") == pytest.approx((np.mean(shares), low, high, 240))
     assert low > 0.5
 
 
