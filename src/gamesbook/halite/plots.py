@@ -111,6 +111,7 @@ def caption(ax: Axes, text: str) -> None:
     ax.set(xlabel="", ylabel="", title="")
     ax.set_title(text, loc="left", size=9, weight="normal")
     ax.tick_params(labelbottom=False, labelleft=False)
+    ax.spines[:].set(visible=True, color=theme.GREY, linewidth=0.6)
 
 
 def _draw_units(ax: Axes, state: State, cells: Ints) -> None:

@@ -105,14 +105,14 @@ def load_league(agents: Any, games: Any, seed: Any, checkpoint: Any) -> tuple[ha
 
 
 def position(game: halite.Replay, seat: Any, step: Any) -> int:
-    """Return `step`, or by default the one nearest to 130 at which `seat` has a good part of its largest fleet."""
+    """Return `step`, or by default the one nearest to 105 at which `seat` has a good part of its largest fleet."""
     seat = whole(0, len(game.names) - 1)("seat", seat)
     fleets = np.array([len(state.ships(seat)) for state in game][:-1])
     if not fleets.any():
         raise ValueError(f"Seat {seat} never has a ship to move in this game. Choose another seat.")
     if PARAMETERS["step"]("step", step) is None:
         steps = np.flatnonzero(2 * fleets >= fleets.max())
-        return int(steps[np.abs(steps - 130).argmin()])
+        return int(steps[np.abs(steps - 105).argmin()])
     if not fleets[chosen := int(whole(0, len(fleets) - 1)("step", step))]:
         raise ValueError(f"Seat {seat} has no ship at step {chosen}. Choose another step or seat.")
     return chosen

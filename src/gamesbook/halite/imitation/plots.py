@@ -58,7 +58,7 @@ def learning(curve: pd.DataFrame) -> Figure:
     left.plot(thousands, curve["training_loss"], color=theme.ORANGE, ls="--", label="Training, augmented")
     left.plot(thousands, curve["loss"], color=theme.BLUE, label="Validation")
     right.plot(thousands, curve["accuracy"], color=theme.BLUE)
-    left.set(xlabel="Thousands of boards seen", ylabel="Cross-entropy of a move, in nats")
+    left.set(xlabel="Thousands of boards seen", ylabel="Loss")
     right.set(xlabel="Thousands of boards seen", ylabel="Validation moves predicted")
     left.legend()
     right.yaxis.set_major_formatter("{x:.1%}")
@@ -73,7 +73,7 @@ def blocks(curves: pd.DataFrame, ax: Axes | None = None) -> Axes:
     for (block, curve), dashes in zip(curves.groupby("block", sort=False), ("-", "--"), strict=True):
         ax.plot(curve["minutes"], curve["loss"], ls=dashes, label=f"{block} block".capitalize())
     final = curves.groupby("block")["loss"].last()
-    ax.set(xlabel="Minutes of training on one core", ylabel="Validation loss, in nats")
+    ax.set(xlabel="Minutes of training on one core", ylabel="Validation loss")
     ax.set_ylim(final.min() - 0.02, final.max() + 0.25)
     ax.set_title(f"In equal time, the {final.idxmin()} block learns more")
     ax.legend()
