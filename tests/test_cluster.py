@@ -26,6 +26,8 @@ LOOPBACK = {
 def cluster():
     distributed = require("distributed")
     with (
+        # Otherwise Dask retires a worker for good if, 15 s after one death, it is restarting from the next.
+        require("dask").config.set({"distributed.deploy.lost-worker-timeout": "1h"}),
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=50, **LOOPBACK) as workers,
         distributed.Client(workers) as client,
     ):

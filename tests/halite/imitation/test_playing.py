@@ -136,7 +136,7 @@ def test_with_no_trust_in_the_network_the_hybrid_is_the_rule_bot():
 
 def test_both_bots_play_the_same_game_in_kaggles_environment_after_pickling():
     bots = [halite.imitation_agent(), halite.imitation_agent(pure=True)]
-    ours = halite.play(bots, seed=5, episode_steps=50)
+    ours = halite.play(bots, seed=5, episode_steps=110)  # long enough to be worth buying ships
     env = environment(ours[0])
     env.run(pickle.loads(pickle.dumps(bots)))
     assert [seat.reward for seat in env.state] == ours.rewards
