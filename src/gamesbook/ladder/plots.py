@@ -108,10 +108,8 @@ def scatter(levels: "pd.Series[int]", against: Mapping[str, "pd.Series[float]"],
         ax.scatter(sizes, levels, color=theme.BLUE, alpha=0.7)
         ax.set(xscale="log", xlabel=name)
         for row in {int(levels.argmax()), int(sizes.argmax())}:
-            label, spot = (
-                theme.label(str(levels.index[row]), "A game", 28),
-                (sizes.iloc[row], levels.iloc[row]),
-            )
+            label = theme.label(str(levels.index[row]), "A game", 28)
+            spot = sizes.iloc[row], levels.iloc[row]
             ax.annotate(label, spot, (0, 6), textcoords="offset points", ha="right", size=8)
         ax.margins(y=0.12)
     grid[0, 0].set_ylabel("Levels")

@@ -78,8 +78,8 @@ class PureNetwork(Bot):
 class Hybrid(RuleBot):
     """Adds the rule bot's costs to the network's: danger, open yards, the end of the game, and its missions.
 
-    The network steers the opening, and later tells empty ships when mining is unsafe. Its other advice loses
-    games; docs/imitation.md has what was tried.
+    The network steers the opening, and later tells empty ships when mining is unsafe. Its other advice showed
+    no gain; docs/imitation.md has what was tried.
     """
 
     settings: HybridSettings = field(default_factory=HybridSettings)
@@ -90,20 +90,25 @@ class Hybrid(RuleBot):
         self.previous: State | None = None
 
     def weigh(self, view: View, duties: Duties, costs: Costs) -> Floats:
-        settings, previous, self.previous = self.settings, self.previous, view.state
+        settings = self.settings
         heed = np.where(_IS_ORDER[duties.missions], settings.orders, settings.advice)
         total: Floats = heed[:, None] * costs.delay + costs.leash + costs.risk + settings.advice * costs.loot
         settled = min(view.state.step / settings.opening, 1) ** 4
         tempted = (view.cargo == 0) & (duties.missions == int(Mission.MINE)) & (duties.targets == view.ships)
         tempted &= view.enemy_gap[view.ships] <= settings.near
         if settled < 1 or tempted.any():
-            log_chances = self.policy.log_chances(view.state, self.seat, previous, view.ships)
-            doubts = log_chances[:, 1:].max(axis=1, keepdims=True) - log_chances  # beside its likeliest step
-            total += (1 - settled) * settings.trust * doubts
-            total[:, 0] += (
-                settled * settings.warning * tempted * np.maximum(doubts[:, 0] - settings.tolerance, 0)
-            )
+            doubt = doubts(self.policy.log_chances(view.state, self.seat, self.previous, view.ships))
+            alarm = np.maximum(doubt[:, 0] - settings.tolerance, 0)
+            total += (1 - settled) * settings.trust * doubt
+            total[:, 0] += settled * settings.warning * tempted * alarm
+        self.previous = view.state
         return total
+
+
+def doubts(log_chances: Floats) -> Floats:
+    """Return how far each [ship, move] falls below the ship's likeliest step, in log-probability."""
+    gaps: Floats = log_chances[:, 1:].max(axis=1, keepdims=True) - log_chances
+    return gaps
 
 
 def imitation_agent(model: str | Path | None = None, *, pure: bool = False, views: int = 4) -> Bot:
