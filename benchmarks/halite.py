@@ -9,8 +9,8 @@ from kaggle_environments.envs.halite.helpers import Board
 from timing import cpu_seconds
 
 from gamesbook import halite
-from gamesbook.halite.board import RULES
-from gamesbook.halite.state import to_orders
+from gamesbook.halite.engine.board import RULES
+from gamesbook.halite.engine.state import to_orders
 
 SHIPS, YARDS = 80, 12
 

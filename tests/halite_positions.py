@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from gamesbook import halite
 from gamesbook.halite import Move, State
-from gamesbook.halite.board import NEIGHBOURS
+from gamesbook.halite.engine.board import NEIGHBOURS
 
 CROWDED = [row * 21 + column for row in (19, 20, 0, 1, 2, 3) for column in (19, 20, 0, 1, 2, 3)]
 

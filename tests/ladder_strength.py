@@ -29,12 +29,15 @@ def match(game, peer, iterations, games):
 
 
 def our_move(game, state, player, iterations, seed):
-    tree = ladder.uct.Tree(rules := ladder._compiler.compiled(game), iterations, math.sqrt(2))
+    tree = ladder.uct.Tree(rules := ladder._engine.compiler.compiled(game), iterations, math.sqrt(2))
     position = rules.start.copy()
-    position[ladder._positions.PLAYER], position[ladder._positions.HEADER : rules.masks] = player, state
+    position[ladder._engine.positions.PLAYER], position[ladder._engine.positions.HEADER : rules.masks] = (
+        player,
+        state,
+    )
     tree.positions[0] = rules.after(position, -1)
-    tree.run(ladder._kernels.grow, iterations, int(ladder.uct.seeds(1, seed)[0]))
-    return ladder._kernels.favourite(tree.nodes)
+    tree.run(ladder._engine.kernels.grow, iterations, int(ladder.uct.seeds(1, seed)[0]))
+    return ladder._engine.kernels.favourite(tree.nodes)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from gamesbook import cli, stored
 from gamesbook.ladder import experiments
-from gamesbook.publishing.chapters import all_chapters
+from gamesbook.publishing.contents import all_chapters
 
 
 def gamesbook(*arguments, cwd=None):

@@ -12,7 +12,8 @@ import psutil
 import pytest
 from dependencies import require
 
-from gamesbook import _cluster, blotto, halite, ladder
+from gamesbook import blotto, halite, ladder
+from gamesbook._core import cluster as _cluster
 
 pytestmark = pytest.mark.slow
 LOOPBACK = {

@@ -4,12 +4,15 @@ import ast
 import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
-from gamesbook._resources import ROOT
+from gamesbook._core.aliases import MOVED
+from gamesbook._core.resources import ROOT
 
-PRESENTATION = {"matplotlib", "seaborn", "IPython", "nbformat", "papermill", "gamesbook.publishing"}
+PAGES = {"gamesbook.chapters", "gamesbook.publishing"}
+PRESENTATION = {"matplotlib", "seaborn", "IPython", "nbformat", "papermill", *PAGES}
 OPTIONAL = {"torch", "onnx", "distributed"}
 SUBJECTS = {
     "gamesbook.blotto",
@@ -20,6 +23,16 @@ SUBJECTS = {
     "gamesbook.risk",
 }
 MAY_USE = {"gamesbook.equilibrium": {"gamesbook.blotto"}}
+ROOMS = {  # a room may import those before it
+    "gamesbook": "_core _native stored theme blotto convergence convergence_plots equilibrium risk ladder halite "
+    "chapters publishing cli __main__",
+    "gamesbook.equilibrium": "matrix game exact full_size plots experiments",
+    "gamesbook.halite": "engine replays bots imitation arena plots viewer experiments",
+}
+SOURCE = {
+    ".".join(path.relative_to(ROOT / "src").with_suffix("").parts): path
+    for path in (ROOT / "src").rglob("*.py")
+}
 
 
 @pytest.mark.parametrize("module", ["gamesbook", "gamesbook.cli", *sorted(SUBJECTS)])
@@ -54,17 +67,52 @@ def draws(module):
 
 
 def test_no_file_of_a_subject_imports_another_subject_and_only_figures_import_presentation():
-    source, breaches = ROOT / "src", []
-    for path in source.rglob("*.py"):
-        module = ".".join(path.relative_to(source).with_suffix("").parts)
-        if within(module, {"gamesbook.publishing", "gamesbook.cli"}):
+    breaches = []
+    for module, path in SOURCE.items():
+        if within(module, {*PAGES, "gamesbook.cli"}):
             continue
         own = within(module.removesuffix("_plots"), SUBJECTS)
         allowed = own.union(*(MAY_USE.get(subject, ()) for subject in own))
         for name in imports_of(path):
             presents = within(name, PRESENTATION) or draws(name)
-            if within(name, SUBJECTS - allowed | {"gamesbook.publishing"}) or (
-                presents and not draws(module)
-            ):
+            if within(name, SUBJECTS - allowed | PAGES) or (presents and not draws(module)):
                 breaches.append(f"{module} imports {name}")
     assert breaches == []
+
+
+def modules_imported_by(module):
+    """Return the package's own files from which a module takes names."""
+    ways = ([name, f"{name}.__init__", name.rpartition(".")[0]] for name in imports_of(SOURCE[module]))
+    return {next(way for way in each if way in SOURCE) for each in ways if SOURCE.keys() & each}
+
+
+@pytest.mark.parametrize("package", ROOMS)
+def test_every_file_has_a_room_and_imports_run_one_way(package):
+    order = [*ROOMS[package].split(), "__init__"]
+    level = {
+        module: order.index(module.split(".")[package.count(".") + 1])
+        for module in SOURCE
+        if module.startswith(f"{package}.")
+    }
+    upwards = [
+        (module, other)
+        for module in level
+        for other in modules_imported_by(module)
+        if level.get(other, 0) > level[module]
+    ]
+    assert upwards == []
+
+
+def test_no_modules_import_each_other_in_a_ring():
+    graph = {module: modules_imported_by(module) - {module} for module in SOURCE}
+    assert len(list(TopologicalSorter(graph).static_order())) == len(SOURCE)
+
+
+def test_matrix_games_know_nothing_of_blotto():
+    files = [path for module, path in SOURCE.items() if within(module, {"gamesbook.equilibrium.matrix"})]
+    assert not [name for path in files for name in imports_of(path) if within(name, {"gamesbook.blotto"})]
+
+
+def test_the_package_uses_no_path_that_has_moved():
+    gone = {f"gamesbook.{old}" for old in MOVED if f"gamesbook.{old}.__init__" not in SOURCE}
+    assert [name for path in SOURCE.values() for name in imports_of(path) if within(name, gone)] == []

@@ -14,7 +14,7 @@ import pytest
 from bs4 import BeautifulSoup
 from packaging.requirements import Requirement
 
-from gamesbook._resources import ROOT
+from gamesbook._core.resources import ROOT
 
 PROJECT = [
     "src",

@@ -13,7 +13,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from gamesbook._cluster import use_scheduler
+from gamesbook._core.cluster import use_scheduler
 
 _PARTS_WITH_EXPERIMENTS = ("blotto", "equilibrium", "halite", "ladder")
 _JOINT = "\0"  # between a parameter's name and value; no argument can contain it
@@ -34,7 +34,7 @@ app = typer.Typer(
 @app.command()
 def chapters() -> None:
     """List each chapter, with its parameters and their defaults."""
-    from gamesbook.publishing.chapters import all_chapters
+    from gamesbook.publishing.contents import all_chapters
 
     for chapter in all_chapters():
         typer.echo(f"{chapter.name}: {chapter.title}")
@@ -203,7 +203,7 @@ def risk(
 
     For example, with 21 armies on a territory, to attack 3, then 4, then 5: gamesbook risk 20 3 4 5
     """
-    from gamesbook.publishing.parameters import fraction, optional, whole, whole_list
+    from gamesbook.chapters.parameters import fraction, optional, whole, whole_list
     from gamesbook.risk import house_rules
     from gamesbook.risk.summary import odds_report
 

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import logsumexp
 from scipy.stats import binomtest, norm
 
-from gamesbook._checks import probability, whole_number
+from gamesbook._core.checks import probability, whole_number
 
 __all__ = ["Density", "HitRate", "density", "hit_rate", "restart_curve", "starts_needed", "unseen_share"]
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from gamesbook._files import as_json, replace_file
-from gamesbook._resources import DATA
+from gamesbook._core.files import as_json, replace_file
+from gamesbook._core.resources import DATA
 
 FORMAT = 1
 

@@ -10,9 +10,9 @@ import pytest
 import yaml
 from bs4 import BeautifulSoup
 
-from gamesbook._resources import ROOT
+from gamesbook._core.resources import ROOT
 from gamesbook.publishing import report, site
-from gamesbook.publishing.chapters import all_chapters, select
+from gamesbook.publishing.contents import all_chapters, select
 
 pytestmark = pytest.mark.slow
 CONTENTS = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from gamesbook import blotto, equilibrium, risk
-from gamesbook.publishing.page import count, listed
-from gamesbook.publishing.widgets.blotto import plan_scorer
-from gamesbook.publishing.widgets.equilibrium import opponent
-from gamesbook.publishing.widgets.risk import odds_calculator
+from gamesbook.chapters.page import count, listed
+from gamesbook.chapters.widgets.blotto import plan_scorer
+from gamesbook.chapters.widgets.equilibrium import opponent
+from gamesbook.chapters.widgets.risk import odds_calculator
 
 pytestmark = pytest.mark.slow
 

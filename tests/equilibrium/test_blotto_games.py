@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from gamesbook import equilibrium
-from gamesbook.equilibrium import Game, Mix, exact_blotto
+from gamesbook.equilibrium import Game, Mix
+from gamesbook.equilibrium.exact import solver as exact_blotto
 
 SIX = Game(6, 6, [1, 1, 1])
 ARTICLE = {(4, 1, 1): F(3, 7), (3, 3, 0): F(3, 7), (2, 2, 2): F(1, 7)}

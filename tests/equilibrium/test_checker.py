@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamesbook import equilibrium
-from gamesbook.equilibrium import CertificateError, Game, Mix, check_blotto, check_matrix, checker
+from gamesbook.equilibrium import CertificateError, Game, Mix, check_blotto, check_matrix
+from gamesbook.equilibrium.exact import checker
+from gamesbook.equilibrium.matrix import checker as matrix_checker
 
 TINY = Fraction(1, 10**40)
 MATRIX, VALUE = [[3, -1], [-2, 1], [-3, -3]], Fraction(1, 7)
@@ -66,9 +68,13 @@ def test_the_guarantee_is_the_brute_force_one_whatever_the_symmetry(data, values
             checker._check_guarantee(game, mix, true + TINY, "row")
 
 
-def test_the_checker_uses_no_solver():
+@pytest.mark.parametrize(
+    ("module", "uses"),
+    [(checker, {"checker", "rules", "payoffs", "jobs"}), (matrix_checker, {"checker", "payoffs"})],
+)
+def test_the_checker_uses_no_solver(module, uses):
     modules = {
-        getattr(each, "__module__", None) or getattr(each, "__name__", "") for each in vars(checker).values()
+        getattr(each, "__module__", None) or getattr(each, "__name__", "") for each in vars(module).values()
     }
     ours = {name.rpartition(".")[2] for name in modules if name.startswith(("gamesbook", "highspy", "flint"))}
-    assert ours == {"checker", "game", "matrices", "_jobs"}
+    assert ours == uses

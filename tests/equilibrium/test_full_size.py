@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from joblib import parallel_config
 
 from gamesbook import blotto, equilibrium, stored
-from gamesbook.equilibrium import Game, Mix, _kernels, points
+from gamesbook.equilibrium import Game, Mix
 from gamesbook.equilibrium.experiments import RIDDLER
+from gamesbook.equilibrium.full_size import points
+from gamesbook.equilibrium.game import kernels
 
 values = st.lists(st.integers(0, 9), min_size=1, max_size=4).filter(any)
 
@@ -56,11 +58,11 @@ def test_a_flow_program_past_the_limit_is_refused():
 @pytest.mark.parametrize(("soldiers", "scale"), [(127, 1), (20, 12), (200, 1), (20, 10**6)])
 def test_wandering_keeps_true_scores_in_every_integer_width(soldiers, scale):
     rng, values = np.random.default_rng(0), [scale, 2 * scale, 3 * scale, 4 * scale + 7]
-    dtype = _kernels.narrowest(values, soldiers)
+    dtype = kernels.narrowest(values, soldiers)
     plans, opponents = (blotto.random_plans(blotto.Rules(values, soldiers), count) for count in (20, 5000))
     moves = np.dstack([*rng.integers(4, size=(2, 20, 30)), rng.integers(1, soldiers, (20, 30))])
     troops = np.array(opponents.T, dtype, order="C")
-    reached, scores = _kernels.wander(
+    reached, scores = kernels.wander(
         plans.astype(dtype), moves, np.zeros((20, 30)), troops, np.array(values, dtype)
     )
     before, after = (

@@ -8,8 +8,8 @@ from halite_reference import assert_same, ended, environment, kaggle
 
 from gamesbook import halite
 from gamesbook.halite import Move, State
-from gamesbook.halite.board import NEIGHBOURS
 from gamesbook.halite.bots import navigation
+from gamesbook.halite.engine.board import NEIGHBOURS
 
 MINER, GREEDY, RANDOM = halite.miner_agent(), halite.greedy_agent(), halite.random_agent()
 
@@ -20,7 +20,7 @@ def agent_file(tmp_path, body, name="agent.py"):
 
 
 def hosts():
-    return [child for child in psutil.Process().children() if "_host.py" in " ".join(child.cmdline())]
+    return [child for child in psutil.Process().children() if "host.py" in " ".join(child.cmdline())]
 
 
 def test_bots_play_the_same_game_in_kaggles_environment(tmp_path):

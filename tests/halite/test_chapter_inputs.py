@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from gamesbook import halite
-from gamesbook.halite import bot_plots
-from gamesbook.publishing import halite as chapters
+from gamesbook.chapters import halite as chapters
+from gamesbook.halite.plots import rule_bot as bot_plots
 
 
 @pytest.fixture

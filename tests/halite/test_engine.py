@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamesbook import halite
-from gamesbook.halite import Move, Orders, State, board
-from gamesbook.halite._kernels import round_to_thousandths
-from gamesbook.halite.state import to_orders
+from gamesbook.halite import Move, Orders, State
+from gamesbook.halite.engine import board
+from gamesbook.halite.engine.kernels import round_to_thousandths
+from gamesbook.halite.engine.state import to_orders
 
 CORNER = [0, 1, 20, 21, 22, 41, 420, 421, 440]  # nine neighbouring cells, across both seams of the torus
 

@@ -13,8 +13,8 @@ from openskill.models import PlackettLuce
 from pandas.testing import assert_frame_equal
 
 from gamesbook import halite
-from gamesbook.halite import fixtures
-from gamesbook.halite.leagues import draw_tables
+from gamesbook.halite.arena import fixtures
+from gamesbook.halite.arena.leagues import draw_tables
 
 SHORT = {"episode_steps": 12, "n_jobs": 1}
 RANDOMS = {f"r{seed}": halite.random_agent(seed) for seed in range(6)}

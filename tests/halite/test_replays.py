@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamesbook import halite
-from gamesbook.halite import reading
+from gamesbook.halite.replays import reading
 
 REAL = ["3575195", "3602885", "3285764", "1746731", "20200722_0", "1744232"]
 

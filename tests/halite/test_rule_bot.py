@@ -11,9 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamesbook import halite, stored
-from gamesbook.halite import experiments, fitting, tuning
-from gamesbook.halite.ablation import part_effects
-from gamesbook.halite.bots.rule import depositing
+from gamesbook.halite import experiments
+from gamesbook.halite.arena import tuning
+from gamesbook.halite.arena.ablation import part_effects
+from gamesbook.halite.bots.rule import depositing, fitting
 from gamesbook.halite.bots.rule.missions import Mission
 from gamesbook.halite.bots.rule.pirate import Pirate
 from gamesbook.halite.bots.rule.settings import PARTS, Settings

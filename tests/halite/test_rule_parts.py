@@ -7,7 +7,6 @@ import pytest
 
 from gamesbook import halite
 from gamesbook.halite import Move, Orders, State
-from gamesbook.halite.board import DISTANCE, NEIGHBOURS
 from gamesbook.halite.bots.rule import (
     camping,
     closing,
@@ -24,6 +23,7 @@ from gamesbook.halite.bots.rule.missions import Mission, Offer, assign_missions
 from gamesbook.halite.bots.rule.models import coefficients
 from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.bots.rule.view import View
+from gamesbook.halite.engine.board import DISTANCE, NEIGHBOURS
 
 FAR = 0  # a corner, as far from the middle as can be
 RESERVE = [

@@ -7,7 +7,7 @@ import pytest
 from ladder_published import LARGE, SMALL
 
 from gamesbook import ladder, stored
-from gamesbook._resources import DATA
+from gamesbook._core.resources import DATA
 from gamesbook.ladder import experiments
 from gamesbook.ladder.ladders import schedule
 from gamesbook.ladder.matches import Referee

@@ -9,8 +9,8 @@ import pytest
 from ladder_published import PERFT, QUICK_PERFT
 
 from gamesbook import ladder
-from gamesbook.ladder._compiler import compiled
-from gamesbook.ladder._positions import HEADER, ONGOING, PLAYER, RESULT
+from gamesbook.ladder._engine.compiler import compiled
+from gamesbook.ladder._engine.positions import HEADER, ONGOING, PLAYER, RESULT
 
 VARIANTS = [
     *((name, {}) for name in ladder.GAMES),

@@ -62,8 +62,8 @@ def test_the_disk_cache_is_used_but_never_stale(tmp_path):
     """The edit is to a table in another file, which Numba alone would miss."""
     script = NOTEBOOK.replace("MOST = 3", "import limits").replace("MOST", "limits.MOST[0]")
     script += """
-print(ladder.search(game, 20_000).move, ladder._kernels.grow.stats.cache_hits.total())
-print(sum(code.cache_hits for code in ladder._compiler._machine_code.values()))
+print(ladder.search(game, 20_000).move, ladder._engine.kernels.grow.stats.cache_hits.total())
+print(sum(code.cache_hits for code in ladder._engine.compiler._machine_code.values()))
 """
     (tmp_path / "mine.py").write_text(script)
     settings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}

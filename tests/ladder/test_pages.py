@@ -5,10 +5,10 @@ import pytest
 from matplotlib import pyplot as plt
 
 from gamesbook import ladder
+from gamesbook.chapters.ladder import beside, load_game, load_results
 from gamesbook.ladder import plots
 from gamesbook.publishing import running
-from gamesbook.publishing.chapters import select
-from gamesbook.publishing.ladder import beside, load_game, load_results
+from gamesbook.publishing.contents import select
 
 OWN = """
 from gamesbook import ladder

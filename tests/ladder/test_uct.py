@@ -15,7 +15,7 @@ from scipy.stats import chisquare
 
 from gamesbook import ladder
 from gamesbook.ladder import uct
-from gamesbook.ladder._compiler import compiled
+from gamesbook.ladder._engine.compiler import compiled
 from gamesbook.ladder.games.dots_and_boxes import CLOSED
 
 
@@ -103,7 +103,7 @@ def test_a_search_stays_inside_its_arrays(name, iterations, seed):
     tree = uct.Tree(compiled(ladder.game(name)), iterations + 50, 0.1)
     tree.nodes["visits"], tree.positions[:] = 12345, 12345
     tree.positions[0] = tree.rules.start
-    tree.run(uct._kernels.grow, iterations, seed)
+    tree.run(uct.kernels.grow, iterations, seed)
     assert tree.nodes["visits"][0] == iterations
     assert (tree.nodes["visits"][2 * iterations + 1 :] == 12345).all()
     assert (tree.positions[iterations + 1 :] == 12345).all()

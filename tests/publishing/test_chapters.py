@@ -9,8 +9,8 @@ import sys
 import papermill
 import pytest
 
-from gamesbook._resources import ROOT
-from gamesbook.publishing.chapters import all_chapters
+from gamesbook._core.resources import ROOT
+from gamesbook.publishing.contents import all_chapters
 
 every_chapter = pytest.mark.parametrize("chapter", all_chapters(), ids=lambda chapter: chapter.name)
 

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from gamesbook import blotto
-from gamesbook.publishing import page
+from gamesbook.chapters import page
 
 AWKWARD = [
     "<script>alert(1)</script>",

@@ -13,9 +13,9 @@ from bs4 import BeautifulSoup
 from reports import assert_reads_cleanly, text_of
 
 from gamesbook import blotto
-from gamesbook._resources import ROOT
+from gamesbook._core.resources import ROOT
 from gamesbook.publishing import running
-from gamesbook.publishing.chapters import Chapter, select
+from gamesbook.publishing.contents import Chapter, select
 
 QUICK = {"time_limit": 3, "starts": 200, "resamples": 100, "fold_starts": 10}
 NAMES = ["<script>alert(1)</script>", "=HYPERLINK(1)", "$x^2$", "*Ann*", "[a](http://b)", "王伟", "{eval}`1`"]

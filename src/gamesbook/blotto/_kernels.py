@@ -10,8 +10,8 @@ Numba widens small integers to 64 bits at each operation; casting straight back 
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
+from gamesbook._native.caching import jit
 from gamesbook.blotto import matches
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rules import Integers
@@ -61,7 +61,7 @@ def pack(field: Field) -> Game:
     )
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _add_castle(lead: Integers, theirs: Integers, mine: int, value: int) -> None:
     narrow = lead.dtype.type
     sent, won, lost, zero = narrow(mine), narrow(value), narrow(-value), narrow(0)
@@ -69,7 +69,7 @@ def _add_castle(lead: Integers, theirs: Integers, mine: int, value: int) -> None
         lead[o] = narrow(lead[o] + (won if sent > theirs[o] else zero) + (lost if sent < theirs[o] else zero))
 
 
-@njit(cache=True, nogil=True)
+@jit
 def tally(plans: Integers, game: Game) -> Integers:
     """Return the weight of each plan's wins and of its losses, and its tabulated points, as [plan, 3]."""
     troops, values, points = game.troops, game.values, game.points
@@ -96,7 +96,7 @@ def tally(plans: Integers, game: Game) -> Integers:
     return counts
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _shift(
     out: Integers, lead: Integers, theirs: Integers, lower: Whole, upper: Whole, change: Whole
 ) -> None:
@@ -110,7 +110,7 @@ def _shift(
         out[o] = narrow(lead[o] + above_low - above_high)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _net(
     lead: Integers, theirs: Integers, lower: Whole, upper: Whole, change: Whole, weights: Integers, loss: int
 ) -> int:
@@ -131,7 +131,7 @@ def _net(
     return total
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _tabulated_net(
     lead: Integers,
     theirs: Integers,
@@ -149,7 +149,7 @@ def _tabulated_net(
     return total
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _best_move(
     plan: Integers, lead: Integers, boosted: Integers, net: int, size: int, game: Game
 ) -> tuple[int, int, int]:
@@ -198,7 +198,7 @@ def _best_move(
     return source, target, best
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _best_separable_move(plan: Integers, net: int, size: int, game: Game) -> tuple[int, int, int]:
     """Do as `_best_move`, where each castle adds its own term to the net."""
     gains, best, source, target = game.gains, net, -1, -1
@@ -212,7 +212,7 @@ def _best_separable_move(plan: Integers, net: int, size: int, game: Game) -> tup
     return source, target, best
 
 
-@njit(cache=True, nogil=True)
+@jit
 def ascend(plan: Integers, game: Game, log: Integers) -> tuple[int, int]:
     """Climb in place for at most ``len(log)`` steps. Return the steps taken and the net.
 
@@ -259,7 +259,7 @@ def ascend(plan: Integers, game: Game, log: Integers) -> tuple[int, int]:
     return step, net
 
 
-@njit(cache=True, nogil=True)
+@jit
 def ascend_all(starts: Integers, game: Game) -> tuple[Integers, Integers]:
     """Return the summit reached from each start, and its (steps, net)."""
     plans = starts.copy()

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gamesbook._checks import whole_number
-from gamesbook._jobs import progress
+from gamesbook._core.checks import whole_number
+from gamesbook._core.jobs import progress
 from gamesbook.blotto import matches
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.forecasts import Forecaster, best_reply, check_rounds, standard_forecasters

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from gamesbook._jobs import run_jobs
+from gamesbook._core.jobs import run_jobs
 from gamesbook.blotto import _kernels
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rules import Plan

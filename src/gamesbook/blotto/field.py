@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from gamesbook.blotto.rules import Integers, Rules, is_list, whole_proportions
+from gamesbook._core.checks import is_list
+from gamesbook.blotto.rules import Integers, Rules, whole_proportions
 
 MAX_ENTRIES = 250_000
 _MOST_WEIGHT = 2**30  # sums of weights stay within an int32

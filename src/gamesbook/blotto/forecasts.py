@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gamesbook._checks import whole_number
+from gamesbook._core.checks import whole_number
 from gamesbook.blotto.climbing import local_optima, search
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.matches import is_separable

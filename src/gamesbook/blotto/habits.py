@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gamesbook._checks import probability, whole_number
+from gamesbook._core.checks import probability, whole_number
 from gamesbook.blotto import matches
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rules import Integers

@@ -4,8 +4,8 @@ import os
 import warnings
 from pathlib import Path
 
-from gamesbook._checks import whole_number
-from gamesbook._resources import DATA
+from gamesbook._core.checks import whole_number
+from gamesbook._core.resources import DATA
 from gamesbook.blotto.field import Field, FieldError
 from gamesbook.blotto.reading.reader import read_field
 

@@ -1,7 +1,7 @@
 """The rules of a Blotto game, and what makes a plan legal."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -13,7 +13,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gamesbook._checks import whole_number
+from gamesbook._core.checks import is_list, whole_number
 from gamesbook.blotto.variants import MAX_SCORED_CASTLES, Scoring, Ties, check_ties
 
 MAX_CASTLES = 200
@@ -180,12 +180,6 @@ def whole_proportions(numbers: Iterable[float]) -> tuple[int, ...]:
     exact = [_as_fraction(number) for number in numbers]
     scale = Fraction(math.lcm(*(v.denominator for v in exact)), math.gcd(*(v.numerator for v in exact)))
     return tuple(int(number * scale) for number in exact)
-
-
-def is_list(items: Any) -> bool:
-    """Say whether iterating gives the items themselves, in order: not letters, keys or column labels."""
-    unordered = isinstance(items, str | bytes | Mapping | Set)
-    return isinstance(items, Iterable) and not unordered and getattr(items, "ndim", 1) == 1
 
 
 def _castle_values(values: Iterable[Any]) -> tuple[Any, ...]:

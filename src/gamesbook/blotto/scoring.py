@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from gamesbook._jobs import run_jobs
+from gamesbook._core.jobs import run_jobs
 from gamesbook.blotto import _kernels, matches
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rules import Integers

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gamesbook._checks import whole_number
+from gamesbook._core.checks import whole_number
 from gamesbook.blotto.rules import Plan, Rules
 
 MAX_STARTS = 1_000_000

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from gamesbook._checks import probability, whole_number
-from gamesbook._jobs import progress
+from gamesbook._core.checks import probability, whole_number
+from gamesbook._core.jobs import progress
 from gamesbook.blotto.climbing import local_optima, search
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.scoring import measured, scores

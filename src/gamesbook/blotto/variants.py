@@ -13,7 +13,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from gamesbook._checks import whole_number
+from gamesbook._core.checks import whole_number
 
 MAX_SCORED_CASTLES = 13  # a function is called once for each of 3 ** castles outcomes
 

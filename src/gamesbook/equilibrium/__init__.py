@@ -3,19 +3,22 @@
 The figures are in `gamesbook.equilibrium.plots`.
 """
 
-from gamesbook.equilibrium.approximate import Attack, approximate_blotto, as_field, attack
-from gamesbook.equilibrium.checker import CertificateError, check_blotto, check_matrix
-from gamesbook.equilibrium.counters import Counter, best_counter, exploitability
-from gamesbook.equilibrium.exact_blotto import BlottoSolution, solve_blotto
-from gamesbook.equilibrium.experiments import riddler_mix
-from gamesbook.equilibrium.extremes import TooManyCorners, extreme_equilibria, extreme_strategies
-from gamesbook.equilibrium.game import Game
-from gamesbook.equilibrium.learning import Learning, fictitious_play, regret_matching
-from gamesbook.equilibrium.mixes import Mix
-from gamesbook.equilibrium.points import PointsSolution, solve_points
-from gamesbook.equilibrium.pure import beat_triangles, count_beat_triangles, pure_bounds, sure_win
-from gamesbook.equilibrium.solver import Solution, solve_matrix
-from gamesbook.equilibrium.tournaments import Entry, entering
+from gamesbook._core import aliases
+from gamesbook.equilibrium.exact.checker import check_blotto
+from gamesbook.equilibrium.exact.counters import Counter, best_counter, exploitability
+from gamesbook.equilibrium.exact.extremes import extreme_equilibria
+from gamesbook.equilibrium.exact.pure import beat_triangles, count_beat_triangles, pure_bounds, sure_win
+from gamesbook.equilibrium.exact.solver import BlottoSolution, solve_blotto
+from gamesbook.equilibrium.full_size.approximate import Attack, approximate_blotto, as_field, attack
+from gamesbook.equilibrium.full_size.points import PointsSolution, solve_points
+from gamesbook.equilibrium.full_size.riddler import riddler_mix
+from gamesbook.equilibrium.full_size.tournaments import Entry, entering
+from gamesbook.equilibrium.game.mixes import Mix
+from gamesbook.equilibrium.game.rules import Game
+from gamesbook.equilibrium.matrix.checker import CertificateError, check_matrix
+from gamesbook.equilibrium.matrix.extremes import TooManyCorners, extreme_strategies
+from gamesbook.equilibrium.matrix.learning import Learning, fictitious_play, regret_matching
+from gamesbook.equilibrium.matrix.solver import Solution, solve_matrix
 
 __all__ = [
     "Attack",
@@ -50,3 +53,5 @@ __all__ = [
     "solve_points",
     "sure_win",
 ]
+
+aliases.serve(__name__)

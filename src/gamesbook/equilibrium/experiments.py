@@ -4,29 +4,14 @@ from typing import Any
 
 import pandas as pd
 
-from gamesbook import blotto, stored
+from gamesbook import blotto
 from gamesbook.blotto.experiments import first_rounds
-from gamesbook.equilibrium.approximate import approximate_blotto, as_field, attack
-from gamesbook.equilibrium.game import Game
-from gamesbook.equilibrium.mixes import Mix, dashed
-from gamesbook.equilibrium.tournaments import entering
-
-RIDDLER = Game(100, 100, range(1, 11))
+from gamesbook.equilibrium.full_size.approximate import approximate_blotto, as_field, attack
+from gamesbook.equilibrium.full_size.riddler import RIDDLER, riddler_mix
+from gamesbook.equilibrium.full_size.tournaments import entering
+from gamesbook.equilibrium.game.mixes import dashed
 
 Result = tuple[pd.DataFrame, dict[str, Any]]
-
-
-def riddler_mix() -> Mix:
-    """Return the stored approximate equilibrium for winning the Riddler's war: 100 soldiers, castles worth 1 to 10.
-
-    Examples
-    --------
-    >>> (plan,) = riddler_mix().sample(seed=2026)
-    >>> len(plan), sum(plan)
-    (10, 100)
-    """
-    table, _ = stored.load("equilibrium-mix")
-    return Mix([[int(sent) for sent in plan.split("-")] for plan in table["plan"]], table["weight"])
 
 
 def train() -> Result:

@@ -12,11 +12,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from gamesbook import theme
-from gamesbook.equilibrium.game import Game
-from gamesbook.equilibrium.learning import Learning
-from gamesbook.equilibrium.mixes import Mix, Plan, dashed
-from gamesbook.equilibrium.pure import beats
-from gamesbook.equilibrium.tournaments import Entry
+from gamesbook.equilibrium.exact.pure import beats
+from gamesbook.equilibrium.full_size.tournaments import Entry
+from gamesbook.equilibrium.game.mixes import Mix, Plan, dashed
+from gamesbook.equilibrium.game.rules import Game
+from gamesbook.equilibrium.matrix.learning import Learning
 
 _MOST_NODES = 36
 _MOST_PANELS = 10

@@ -4,20 +4,21 @@ A cell is row x 21 + column, with row 0 on top. The figures are in `gamesbook.ha
 player in `gamesbook.halite.viewer`, and the network and its training in `gamesbook.halite.imitation`.
 """
 
-from gamesbook.halite.board import Move
+from gamesbook._core import aliases
+from gamesbook.halite.arena.fixtures import series
+from gamesbook.halite.arena.leagues import League, league
+from gamesbook.halite.arena.playing import play
 from gamesbook.halite.bots.base import Bot
-from gamesbook.halite.bots.imitators import imitation_agent
 from gamesbook.halite.bots.miner import miner_agent
 from gamesbook.halite.bots.rule.bot import rule_agent
 from gamesbook.halite.bots.starters import greedy_agent, random_agent
-from gamesbook.halite.fixtures import series
-from gamesbook.halite.leagues import League, league
-from gamesbook.halite.maps import new_game
-from gamesbook.halite.playing import play
-from gamesbook.halite.reading import read_replay
-from gamesbook.halite.replays import Fault, Replay, resimulate
-from gamesbook.halite.state import Orders, State
-from gamesbook.halite.stats import statistics
+from gamesbook.halite.engine.board import Move
+from gamesbook.halite.engine.maps import new_game
+from gamesbook.halite.engine.state import Orders, State
+from gamesbook.halite.imitation.bots import imitation_agent
+from gamesbook.halite.replays.reading import read_replay
+from gamesbook.halite.replays.replay import Fault, Replay, resimulate
+from gamesbook.halite.replays.stats import statistics
 
 __all__ = [
     "Bot",
@@ -40,3 +41,5 @@ __all__ = [
     "series",
     "statistics",
 ]
+
+aliases.serve(__name__)

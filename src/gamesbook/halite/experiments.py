@@ -11,25 +11,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamesbook._jobs import progress, run_jobs
-from gamesbook.halite import _checkpoint, fitting
-from gamesbook.halite._seats import Agent, Supervisor, Terms
-from gamesbook.halite.board import EPISODE_STEPS
+from gamesbook._core.jobs import progress, run_jobs
+from gamesbook.halite.arena import checkpoints as _checkpoint
+from gamesbook.halite.arena.fixtures import Fixture, fixture, play_fixtures, tabulate
+from gamesbook.halite.arena.leagues import league
+from gamesbook.halite.arena.playing import play
+from gamesbook.halite.arena.seats import Agent, Supervisor, Terms
 from gamesbook.halite.bots.base import Bot
-from gamesbook.halite.bots.imitators import OVERRIDES_ONLY, Hybrid, imitation_agent
 from gamesbook.halite.bots.miner import miner_agent
+from gamesbook.halite.bots.rule import fitting
 from gamesbook.halite.bots.rule.bot import rule_agent
 from gamesbook.halite.bots.rule.settings import PARTS
 from gamesbook.halite.bots.starters import greedy_agent, random_agent
-from gamesbook.halite.fixtures import Fixture, fixture, play_fixtures, tabulate
+from gamesbook.halite.engine.board import EPISODE_STEPS
 from gamesbook.halite.imitation import agreement
+from gamesbook.halite.imitation.bots import OVERRIDES_ONLY, Hybrid, imitation_agent
 from gamesbook.halite.imitation.lessons import read_lessons, split
 from gamesbook.halite.imitation.recipes import BLOCKS, Recipe
 from gamesbook.halite.imitation.training import learn, require_torch
-from gamesbook.halite.leagues import league
-from gamesbook.halite.playing import play
-from gamesbook.halite.reading import read_replay
-from gamesbook.halite.stats import statistics
+from gamesbook.halite.replays.reading import read_replay
+from gamesbook.halite.replays.stats import statistics
 
 Stored = tuple[pd.DataFrame, dict[str, Any]]
 CHAMPION_VARIABLE = "GAMESBOOK_CHAMPION"  # the folder of the champion's games

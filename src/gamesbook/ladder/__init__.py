@@ -4,6 +4,7 @@
 A move is followed by `NEXT`, `AGAIN`, `WIN`, `DRAW` or `LOSS`. The figures are in `gamesbook.ladder.plots`.
 """
 
+from gamesbook._core import aliases
 from gamesbook.ladder import bits
 from gamesbook.ladder.counting import Survey, perft, survey
 from gamesbook.ladder.games import GAMES, game
@@ -33,3 +34,5 @@ __all__ = [
     "solve",
     "survey",
 ]
+
+aliases.serve(__name__)

@@ -6,7 +6,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import overload
 
-from gamesbook.ladder._intrinsics import popcount
+from gamesbook._native.intrinsics import popcount
 
 __all__ = ["count", "lowest", "mask", "replace"]
 

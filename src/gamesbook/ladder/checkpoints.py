@@ -8,9 +8,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from gamesbook._files import as_json, write_whole
-from gamesbook.ladder._compiler import compiled, fingerprint
-from gamesbook.ladder._positions import ONGOING, PLAYER, RESULT
+from gamesbook._core.files import as_json, write_whole
+from gamesbook.ladder._engine.compiler import compiled, fingerprint
+from gamesbook.ladder._engine.positions import ONGOING, PLAYER, RESULT
 from gamesbook.ladder.matches import Match, Referee
 from gamesbook.ladder.rules import Game
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from gamesbook._checks import whole_number
-from gamesbook._jobs import progress
-from gamesbook.ladder._compiler import compiled, interruptible
-from gamesbook.ladder._freezing import kernel
-from gamesbook.ladder._intrinsics import nth_bit
-from gamesbook.ladder._positions import COUNT, ONGOING, RESULT, STOPPED
+from gamesbook._core.checks import whole_number
+from gamesbook._core.jobs import progress
+from gamesbook._native.freezing import kernel
+from gamesbook._native.intrinsics import nth_bit
+from gamesbook.ladder._engine.compiler import compiled, interruptible
+from gamesbook.ladder._engine.positions import COUNT, ONGOING, RESULT, STOPPED
 from gamesbook.ladder.matches import MAX_GAMES
 from gamesbook.ladder.rules import MAX_PLIES, Game
 from gamesbook.ladder.uct import Tree, seeds

@@ -14,10 +14,10 @@ from typing import Any
 import pandas as pd
 
 from gamesbook import ladder
-from gamesbook._files import as_json, write_whole
-from gamesbook._jobs import progress
-from gamesbook.ladder._compiler import fingerprint
-from gamesbook.ladder._freezing import digest
+from gamesbook._core.files import as_json, write_whole
+from gamesbook._core.jobs import progress
+from gamesbook._native.freezing import digest
+from gamesbook.ladder._engine.compiler import fingerprint
 from gamesbook.ladder.checkpoints import FORMAT
 from gamesbook.ladder.uct import EXPLORATION
 

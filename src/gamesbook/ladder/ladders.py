@@ -10,10 +10,10 @@ from numbers import Real
 
 import pandas as pd
 
-from gamesbook._checks import whole_number
-from gamesbook._jobs import progress
-from gamesbook.ladder._compiler import compiled
-from gamesbook.ladder._positions import COUNT
+from gamesbook._core.checks import whole_number
+from gamesbook._core.jobs import progress
+from gamesbook.ladder._engine.compiler import compiled
+from gamesbook.ladder._engine.positions import COUNT
 from gamesbook.ladder.checkpoints import Checkpoint
 from gamesbook.ladder.counting import survey
 from gamesbook.ladder.matches import CONVERGED, MAX_GAMES, SELF_PLAY, Match, Referee, lower_bound

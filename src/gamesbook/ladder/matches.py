@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from gamesbook._checks import whole_number
-from gamesbook._jobs import run_jobs
-from gamesbook.ladder._compiler import Words, compiled
+from gamesbook._core.checks import whole_number
+from gamesbook._core.jobs import run_jobs
+from gamesbook.ladder._engine.compiler import Words, compiled
 from gamesbook.ladder.rules import Game
 from gamesbook.ladder.uct import Tree, check_exploration, seeds
 

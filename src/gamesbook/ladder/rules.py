@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from numbers import Integral
 from typing import Any
 
-from gamesbook._checks import whole_number
+from gamesbook._core.checks import whole_number
 
 NEXT, AGAIN, LOSS, DRAW, WIN = range(5)  # what follows a move, for the player who made it
 MAX_PLIES = 10_000

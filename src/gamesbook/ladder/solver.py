@@ -7,10 +7,10 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from gamesbook._checks import whole_number
-from gamesbook._jobs import progress
-from gamesbook.ladder._compiler import compiled
-from gamesbook.ladder._states import States
+from gamesbook._core.checks import whole_number
+from gamesbook._core.jobs import progress
+from gamesbook.ladder._engine.compiler import compiled
+from gamesbook.ladder._engine.states import States
 from gamesbook.ladder.matches import MAX_GAMES
 from gamesbook.ladder.rules import Game
 from gamesbook.ladder.uct import EXPLORATION, Tree, check_exploration, check_iterations, seeds

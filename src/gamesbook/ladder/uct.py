@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gamesbook._checks import whole_number
-from gamesbook.ladder import _kernels
-from gamesbook.ladder._compiler import Compiled, Words, compiled, interruptible
-from gamesbook.ladder._intrinsics import LANES
+from gamesbook._core.checks import whole_number
+from gamesbook._native.intrinsics import LANES
+from gamesbook.ladder._engine import kernels
+from gamesbook.ladder._engine.compiler import Compiled, Words, compiled, interruptible
 from gamesbook.ladder.rules import MAX_PLIES, Game
 
 EXPLORATION = math.sqrt(2)
@@ -71,10 +71,10 @@ def search(game: Game, iterations: int, seed: int = 0, *, exploration: float = E
     luck = int(seeds(1, whole_number(seed, "seed", 0))[0])
     tree = Tree(compiled(game), iterations, exploration)
     tree.positions[0] = tree.rules.start
-    tree.run(_kernels.grow, iterations, luck, brief=iterations <= _BRIEF_SEARCH)
+    tree.run(kernels.grow, iterations, luck, brief=iterations <= _BRIEF_SEARCH)
     root = tree.nodes[0]
     tried = tree.nodes[root["child"] : root["child"] + root["width"]]
-    return Search(_kernels.favourite(tree.nodes), game, tuple(tried[["move", "visits", "points"]].tolist()))
+    return Search(kernels.favourite(tree.nodes), game, tuple(tried[["move", "visits", "points"]].tolist()))
 
 
 class Tree:
@@ -85,7 +85,7 @@ class Tree:
     ) -> None:
         self.rules = rules
         self.stop = np.zeros(1, bool) if stop is None else stop
-        slots, node = 2 * iterations + 1 + LANES, _kernels.NODE
+        slots, node = 2 * iterations + 1 + LANES, kernels.NODE
         sizes = np.cumsum([slots * node.itemsize, (iterations + 1) * rules.start.nbytes, slots * 8])
         nodes, positions, bounds, _ = np.split(_allocate(int(sizes[-1])), sizes)
         self.nodes, self.positions = nodes.view(node), positions.view(np.int64).reshape(iterations + 1, -1)
@@ -109,7 +109,7 @@ class Tree:
         trail[0], results = self.rules.start, np.empty(len(luck), np.int64)
         brief = iterations.sum() <= _BRIEF_GAMES
         plies = self.run(
-            _kernels.play_games, trail, np.array(iterations), np.array(luck), results, brief=brief
+            kernels.play_games, trail, np.array(iterations), np.array(luck), results, brief=brief
         )
         return results, trail[: plies + 1]
 

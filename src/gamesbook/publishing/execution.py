@@ -15,8 +15,8 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbconvert.preprocessors import CoalesceStreamsPreprocessor
 
-from gamesbook.publishing.chapters import Chapter
-from gamesbook.publishing.page import TABLES_VARIABLE
+from gamesbook.chapters.page import TABLES_VARIABLE
+from gamesbook.publishing.contents import Chapter
 
 
 class ChapterError(ValueError):

@@ -10,7 +10,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbconvert.exporters import HTMLExporter
 from pygments.formatters import HtmlFormatter
 
-from gamesbook.publishing.chapters import Chapter
+from gamesbook.publishing.contents import Chapter
 
 _TEMPLATE = Path(__file__).parent / "templates" / "report.html.j2"
 

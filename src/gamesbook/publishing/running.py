@@ -10,9 +10,9 @@ from typing import Any
 
 import nbformat
 
-from gamesbook import _resources
+from gamesbook._core import resources
 from gamesbook.publishing import output, report
-from gamesbook.publishing.chapters import Chapter, all_chapters, select
+from gamesbook.publishing.contents import Chapter, all_chapters, select
 from gamesbook.publishing.execution import execute
 
 REPORT_FORMAT = 1  # docs/formats.md
@@ -60,7 +60,7 @@ def refresh(target: str | None = None) -> list[Path]:
 
     Without a `target`, the pictures of the front page are drawn again too.
     """
-    if not _resources.IN_CHECKOUT:
+    if not resources.IN_CHECKOUT:
         raise ValueError("refresh rewrites the book's source, so it needs a checkout. Use gamesbook run.")
     notebooks = {
         chapter.path: execute(chapter, {})[0] for chapter in (select(target) if target else all_chapters())
@@ -70,7 +70,7 @@ def refresh(target: str | None = None) -> list[Path]:
     if not target:
         from gamesbook.publishing import covers  # loads every subject
 
-        covers.draw(_resources.ROOT / "book" / "covers")
+        covers.draw(resources.ROOT / "book" / "covers")
     return list(notebooks)
 
 
@@ -86,7 +86,7 @@ def check_parameters(chapters: list[Chapter], given: Mapping[str, Any]) -> dict[
             hint = f"Did you mean {close[0]!r}?" if close else f"Choose from {', '.join(defaults)}."
             owner = chapters[0].name if len(chapters) == 1 else chapters[0].part
             raise ValueError(f"{owner} has no parameter {name!r}. {hint}")
-    part = importlib.import_module(f"{__package__}.{chapters[0].part}")
+    part = importlib.import_module(f"gamesbook.chapters.{chapters[0].part}")
     settings = {name: part.PARAMETERS[name](name, value) for name, value in given.items()}
     part.preflight(defaults | settings)
     return settings

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from gamesbook._resources import ROOT
+from gamesbook._core.resources import ROOT
 from gamesbook.publishing import output
 
 _JUPYTER_BOOK = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]

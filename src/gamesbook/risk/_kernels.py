@@ -3,20 +3,23 @@
 They only add and multiply numbers that are not negative, so small results keep their relative accuracy.
 """
 
+from functools import partial
+
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from gamesbook._native.caching import jit
 
 Floats = NDArray[np.float64]
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _add_multiple(out: Floats, factor: float, values: Floats) -> None:
     for i in range(len(values)):
         out[i] += factor * values[i]
 
 
-@njit(cache=True, nogil=True)
+@jit
 def fill_table(table: Floats, chances: Floats, retreat_at: int) -> None:
     """Fill ``table[a, d]``, zero so far, with the expected prize. A win with a left pays ``table[a, 0]``."""
     most_attack, most_defence = chances.shape[0] - 1, chances.shape[1] - 1
@@ -40,7 +43,7 @@ def fill_table(table: Floats, chances: Floats, retreat_at: int) -> None:
                 later[i] += clean * earlier[i]
 
 
-@njit(cache=True, nogil=True)
+@jit
 def square(values: Floats) -> Floats:
     """Return the convolution of `values` with itself."""
     out = np.zeros(2 * len(values) - 1)
@@ -50,7 +53,7 @@ def square(values: Floats) -> Floats:
     return out
 
 
-@njit(cache=True, nogil=True)
+@jit
 def sweep(
     weights: Floats,
     armies: int,
@@ -101,7 +104,7 @@ def sweep(
     return rolls
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc"})
+@partial(jit, fastmath={"reassoc"})
 def _total(values: Floats) -> float:
     total = 0.0
     for i in range(len(values)):
@@ -109,7 +112,7 @@ def _total(values: Floats) -> float:
     return total
 
 
-@njit(cache=True, nogil=True)
+@jit
 def finish(
     few_attackers: Floats, few_defenders: Floats, chances: Floats, retreat_at: int, floor: int, cutoff: float
 ) -> float:
@@ -142,7 +145,7 @@ def finish(
     return rolls
 
 
-@njit(cache=True, nogil=True)
+@jit
 def fill_defence_row(
     table: Floats, a: int, rolls: Floats, outcomes: Floats, forced: NDArray[np.int64]
 ) -> None:

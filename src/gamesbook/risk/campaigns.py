@@ -9,8 +9,8 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from gamesbook._checks import probability as check_probability
-from gamesbook._jobs import progress
+from gamesbook._core.checks import probability as check_probability
+from gamesbook._core.jobs import progress
 from gamesbook.risk._kernels import Floats
 from gamesbook.risk.dice import roll
 from gamesbook.risk.endings import ALL_DIGITS, certain, fight

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gamesbook._checks import whole_number
-from gamesbook._jobs import progress
+from gamesbook._core.checks import whole_number
+from gamesbook._core.jobs import progress
 from gamesbook.risk import _kernels
 from gamesbook.risk.battles import as_frame, check_battle, empty_table, shifted_table, win_probability
 from gamesbook.risk.dice import given_attack

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from gamesbook._checks import whole_number
+from gamesbook._core.checks import whole_number
 
 MAX_ARMIES = 2_000_000
 MAX_DICE = 10

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gamesbook._checks import whole_number
-from gamesbook._jobs import progress
+from gamesbook._core.checks import whole_number
+from gamesbook._core.jobs import progress
 from gamesbook.risk.campaigns import Armies, check_route
 from gamesbook.risk.rules import CLASSIC, Rules, armies, as_rules
 

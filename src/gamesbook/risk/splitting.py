@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gamesbook._checks import whole_number
-from gamesbook._jobs import progress
+from gamesbook._core.checks import whole_number
+from gamesbook._core.jobs import progress
 from gamesbook.risk import _kernels
 from gamesbook.risk._kernels import Floats
 from gamesbook.risk.battles import empty_table, shifted_table

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from gamesbook import halite
 from gamesbook.halite import Move, Orders, State
-from gamesbook.halite.board import DISTANCE, NEIGHBOURS
+from gamesbook.halite.engine.board import DISTANCE, NEIGHBOURS
 from gamesbook.halite.imitation import MOVES, PLANES, Symmetry, planes
 from gamesbook.halite.imitation.augmenting import VIEWS, without_ships
 from gamesbook.halite.imitation.features import SIDES

@@ -15,13 +15,14 @@ from scipy.stats import ttest_1samp
 
 from gamesbook import halite, stored
 from gamesbook.halite import Move, State, experiments
-from gamesbook.halite.board import NEIGHBOURS
-from gamesbook.halite.bots.imitators import Hybrid, HybridSettings, PureNetwork
-from gamesbook.halite.comparing import edge
-from gamesbook.halite.imitation import Policy, Recipe, agreement, planes, plots
+from gamesbook.halite.arena.comparing import edge
+from gamesbook.halite.engine.board import NEIGHBOURS
+from gamesbook.halite.imitation import Policy, Recipe, agreement, planes
 from gamesbook.halite.imitation.augmenting import VIEWS
+from gamesbook.halite.imitation.bots import Hybrid, HybridSettings, PureNetwork
 from gamesbook.halite.imitation.lessons import read_lessons, sample, split
 from gamesbook.halite.imitation.policy import SHIPPED
+from gamesbook.halite.plots import network as plots
 
 
 class Opinion:

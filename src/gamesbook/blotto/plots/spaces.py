@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.stats import qmc
 
 from gamesbook import theme
-from gamesbook._checks import whole_number
+from gamesbook._core.checks import whole_number
 from gamesbook.blotto.rules import Rules
 from gamesbook.blotto.space import all_plans
 

@@ -8,9 +8,9 @@ Scores are nets (see `gamesbook.blotto.matches`), and soldiers are counted in un
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from gamesbook._native.caching import jit
 from gamesbook.blotto import _kernels
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rules import Integers
@@ -63,7 +63,7 @@ def prepare(field: Field) -> Problem:
     )
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _lower(lead: Integers, theirs: Integers, old: int, new: int, value: int) -> None:
     """Update the leads for a castle going down from `old` to `new` soldiers."""
     narrow = lead.dtype.type
@@ -75,7 +75,7 @@ def _lower(lead: Integers, theirs: Integers, old: int, new: int, value: int) -> 
         lead[o] = narrow(lead[o] - lost + lost_before)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _net(lead: Integers, weights: Integers, loss: int, payoffs: Integers) -> int:
     total, narrow = 0, weights.dtype.type
     centre = len(payoffs) // 2
@@ -93,7 +93,7 @@ def _net(lead: Integers, weights: Integers, loss: int, payoffs: Integers) -> int
     return int(np.int64(net))
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _tighten(box: NDArray[np.int64], soldiers: int) -> bool:
     """Shrink a box to the plans in it that send exactly `soldiers`. Return whether there are any."""
     slack, excess = soldiers, -soldiers
@@ -105,7 +105,7 @@ def _tighten(box: NDArray[np.int64], soldiers: int) -> bool:
     return slack >= 0 and excess >= 0
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _choose_cut(
     box: NDArray[np.int64], cuts: NDArray[np.int64], rank: NDArray[np.int32], stakes: NDArray[np.float64]
 ) -> tuple[int, int]:
@@ -130,7 +130,7 @@ def _choose_cut(
     return castle, cut
 
 
-@njit(cache=True, nogil=True)
+@jit
 def explore(
     boxes: NDArray[np.int64], problem: Problem, need: int, effort: int
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], int, int]:

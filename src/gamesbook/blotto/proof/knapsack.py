@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gamesbook._jobs import progress
+from gamesbook._core.jobs import progress
 from gamesbook.blotto.rules import Integers, Plan
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from joblib import Parallel
 from tqdm import tqdm
 
-from gamesbook._checks import whole_number
-from gamesbook._jobs import pool, task
+from gamesbook._core.checks import whole_number
+from gamesbook._core.jobs import pool, task
 from gamesbook.blotto import matches
 from gamesbook.blotto.climbing import search
 from gamesbook.blotto.field import Field

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from gamesbook._checks import whole_number
+from gamesbook._core.checks import whole_number
 from gamesbook.blotto.field import FieldError
 from gamesbook.blotto.reading import labels
 from gamesbook.blotto.reading.cells import is_number, number

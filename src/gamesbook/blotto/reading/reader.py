@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
-from gamesbook._checks import whole_number
+from gamesbook._core.checks import whole_number
 from gamesbook.blotto.field import Field, FieldError, FieldWarning
 from gamesbook.blotto.reading.castles import find_castles
 from gamesbook.blotto.reading.cells import is_number

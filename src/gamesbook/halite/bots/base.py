@@ -10,8 +10,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from gamesbook._checks import whole_number
-from gamesbook.halite.state import Orders, State, to_actions
+from gamesbook._core.checks import whole_number
+from gamesbook.halite.engine.state import Orders, State, to_actions
 
 
 @dataclass(eq=False)

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from gamesbook.halite.board import (
+from gamesbook.halite.bots.base import Bot
+from gamesbook.halite.bots.navigation import assign_moves, distance_to, lightest_threat, mining_rate
+from gamesbook.halite.engine.board import (
     COLLECT_RATE,
     CONVERT_COST,
     DISTANCE,
@@ -18,9 +20,7 @@ from gamesbook.halite.board import (
     Ints,
     Move,
 )
-from gamesbook.halite.bots.base import Bot
-from gamesbook.halite.bots.navigation import assign_moves, distance_to, lightest_threat, mining_rate
-from gamesbook.halite.state import Orders, State
+from gamesbook.halite.engine.state import Orders, State
 
 _GROWTH = (1 + REGROWTH_RATE) ** np.arange(SIZE)
 _NEARNESS = 0.7**DISTANCE

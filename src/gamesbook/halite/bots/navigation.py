@@ -3,8 +3,17 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from gamesbook.halite.board import CELLS, COLLECT_RATE, DISTANCE, NEIGHBOURS, NOBODY, SIZE, Floats, Ints
-from gamesbook.halite.state import State
+from gamesbook.halite.engine.board import (
+    CELLS,
+    COLLECT_RATE,
+    DISTANCE,
+    NEIGHBOURS,
+    NOBODY,
+    SIZE,
+    Floats,
+    Ints,
+)
+from gamesbook.halite.engine.state import State
 
 NO_THREAT = np.iinfo(np.int32).max
 

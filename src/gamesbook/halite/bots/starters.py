@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gamesbook.halite.board import CELLS, DISTANCE, NEIGHBOURS, NOBODY, SPAWN_COST, Move
 from gamesbook.halite.bots.base import Bot
 from gamesbook.halite.bots.navigation import assign_moves
-from gamesbook.halite.state import Orders, State
+from gamesbook.halite.engine.board import CELLS, DISTANCE, NEIGHBOURS, NOBODY, SPAWN_COST, Move
+from gamesbook.halite.engine.state import Orders, State
 
 
 class Random(Bot):

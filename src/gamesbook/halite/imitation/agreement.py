@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamesbook._jobs import progress
-from gamesbook.halite.board import Ints, Move
+from gamesbook._core.jobs import progress
 from gamesbook.halite.bots.base import Bot
 from gamesbook.halite.bots.navigation import assign_moves
+from gamesbook.halite.engine.board import Ints, Move
 from gamesbook.halite.imitation.lessons import Lesson
 from gamesbook.halite.imitation.policy import Policy
-from gamesbook.halite.replays import Replay
+from gamesbook.halite.replays.replay import Replay
 
 PHASE = 50  # steps
 ONE_VIEW, NETWORK, ASSIGNED = "Network, one view", "Network", "Network, with no collisions"

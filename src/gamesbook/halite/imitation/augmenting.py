@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from gamesbook._checks import whole_number
-from gamesbook.halite._kernels import SHIP_OWNER, YARD_OWNER
-from gamesbook.halite.board import CELLS, NEIGHBOURS, NOBODY, SIZE, Ints
+from gamesbook._core.checks import whole_number
+from gamesbook.halite.engine.board import CELLS, NEIGHBOURS, NOBODY, SIZE, Ints
+from gamesbook.halite.engine.kernels import SHIP_OWNER, YARD_OWNER
+from gamesbook.halite.engine.state import State
 from gamesbook.halite.imitation.features import BY_MOVE, BY_SIDE, MOVES, PLANES, SIDES, Planes
-from gamesbook.halite.state import State
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """A position as an image: the one function that both training and play use."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from gamesbook._checks import whole_number
-from gamesbook.halite.board import (
+from gamesbook._core.checks import whole_number
+from gamesbook._native.caching import jit
+from gamesbook.halite.engine.board import (
     CELLS,
     DISTANCE,
     MAX_CELL_HALITE,
@@ -16,7 +16,7 @@ from gamesbook.halite.board import (
     Floats,
     Ints,
 )
-from gamesbook.halite.state import State
+from gamesbook.halite.engine.state import State
 
 Planes = NDArray[np.float32]
 
@@ -110,7 +110,7 @@ def planes(state: State, seat: int, previous: State | None = None) -> Planes:
     return image.reshape(SIZE, SIZE, _DEPTH)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _paint_map(image: Planes, halite: Floats, yards: Ints, sides: Ints, turns_left: int) -> Ints:
     """Paint halite and yards, and return the distance to each side's nearest yard, as [side, cell]."""
     homes = np.full((4, CELLS), SIZE)
@@ -130,7 +130,7 @@ def _paint_map(image: Planes, halite: Floats, yards: Ints, sides: Ints, turns_le
     return homes
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _paint_ships(image: Planes, cells: Ints, sides: Ints, loads: Ints, homes: Ints) -> None:
     """Paint each ship, its influence, and whom each of its moves leads towards or may meet."""
     nearest = np.full(CELLS, 6, np.int8)
@@ -172,7 +172,7 @@ def _paint_ships(image: Planes, cells: Ints, sides: Ints, loads: Ints, homes: In
         image[cell, _NEAREST] = nearest[cell] / 3 - 1
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _paint_yields(image: Planes, ships: Ints, halite: Floats, home: Ints) -> None:
     """Paint, for each move of its own ships, the most halite per turn at a free cell that the move leads towards."""
     for ship in ships:

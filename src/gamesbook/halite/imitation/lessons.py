@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamesbook._checks import whole_number
-from gamesbook._jobs import progress
-from gamesbook.halite._kernels import SHIP_OWNER
-from gamesbook.halite.board import CELLS, Ints, Move
+from gamesbook._core.checks import whole_number
+from gamesbook._core.jobs import progress
+from gamesbook.halite.engine.board import CELLS, Ints, Move
+from gamesbook.halite.engine.kernels import SHIP_OWNER
+from gamesbook.halite.engine.state import State
 from gamesbook.halite.imitation.augmenting import Symmetry, without_ships
 from gamesbook.halite.imitation.features import Planes, planes
-from gamesbook.halite.reading import read_replay
-from gamesbook.halite.replays import Replay, simulate
-from gamesbook.halite.state import State
+from gamesbook.halite.replays.reading import read_replay
+from gamesbook.halite.replays.replay import Replay, simulate
 
 SUFFIXES = (".json", ".gz", ".xz")
 MAX_GAMES = 5_000  # a game's orders take about 0.4 MB

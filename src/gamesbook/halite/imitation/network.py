@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from gamesbook.halite.board import CELLS, DISTANCE, SIZE
+from gamesbook.halite.engine.board import CELLS, DISTANCE, SIZE
 from gamesbook.halite.imitation.features import MOVES, PLANES
 
 _STRIDE = 3

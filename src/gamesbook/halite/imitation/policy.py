@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from scipy.special import log_softmax
 
-from gamesbook._checks import whole_number
-from gamesbook._resources import DATA
-from gamesbook.halite.board import CELLS, Floats, Ints
+from gamesbook._core.checks import whole_number
+from gamesbook._core.resources import DATA
+from gamesbook.halite.engine.board import CELLS, Floats, Ints
+from gamesbook.halite.engine.state import State
 from gamesbook.halite.imitation.augmenting import VIEWS
 from gamesbook.halite.imitation.features import MOVES, Planes, planes
-from gamesbook.halite.state import State
 
 FORMAT = 1  # of the model file; it fixes the meaning of the planes
 SHIPPED = DATA / "halite-imitation.onnx"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from numbers import Real
 
-from gamesbook._checks import whole_number
+from gamesbook._core.checks import whole_number
 from gamesbook.halite.imitation.lessons import BATCH
 
 BLOCKS = ("plain", "efficient")

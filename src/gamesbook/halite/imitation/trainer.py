@@ -15,8 +15,8 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from gamesbook._files import write_whole
-from gamesbook.halite.board import SIZE
+from gamesbook._core.files import write_whole
+from gamesbook.halite.engine.board import SIZE
 from gamesbook.halite.imitation.features import PLANES
 from gamesbook.halite.imitation.lessons import BATCH, Batch
 from gamesbook.halite.imitation.muon import Muon

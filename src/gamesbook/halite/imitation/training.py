@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from gamesbook._files import write_whole
-from gamesbook._jobs import progress
+from gamesbook._core.files import write_whole
+from gamesbook._core.jobs import progress
 from gamesbook.halite.imitation import agreement
 from gamesbook.halite.imitation.lessons import BATCH, Split, read_lessons, sample, split, stream
 from gamesbook.halite.imitation.policy import MODEL, Policy

@@ -9,13 +9,13 @@ from pathlib import Path
 import jinja2
 import numpy as np
 
-from gamesbook._checks import whole_number
-from gamesbook._files import write_whole
-from gamesbook.halite._kernels import CARGO, SHIP_OWNER, YARD_OWNER
-from gamesbook.halite.board import MAX_CELL_HALITE
-from gamesbook.halite.plots import COLOURS
-from gamesbook.halite.replays import Replay, check_replay
-from gamesbook.halite.stats import statistics
+from gamesbook._core.checks import whole_number
+from gamesbook._core.files import write_whole
+from gamesbook.halite.engine.board import MAX_CELL_HALITE
+from gamesbook.halite.engine.kernels import CARGO, SHIP_OWNER, YARD_OWNER
+from gamesbook.halite.plots.games import COLOURS
+from gamesbook.halite.replays.replay import Replay, check_replay
+from gamesbook.halite.replays.stats import statistics
 
 __all__ = ["Player", "player"]
 

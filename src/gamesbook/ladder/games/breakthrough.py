@@ -6,7 +6,7 @@ for a step to the left, the second for straight ahead and the third for a step t
 
 from functools import partial
 
-from gamesbook._checks import whole_number
+from gamesbook._core.checks import whole_number
 from gamesbook.ladder.games._grid import cell_name
 from gamesbook.ladder.rules import LOSS, NEXT, WIN, Game, State
 

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from gamesbook._checks import whole_number
+from gamesbook._core.checks import whole_number
 from gamesbook.ladder.bits import count, lowest, mask
 from gamesbook.ladder.games._grid import cell_name, switch
 from gamesbook.ladder.rules import NEXT, WIN, Game, State

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamesbook.halite.board import CELLS, CONVERT_COST, NEIGHBOURS, Floats, Ints, Move
 from gamesbook.halite.bots.base import Bot
 from gamesbook.halite.bots.navigation import assign_moves
 from gamesbook.halite.bots.rule import (
@@ -33,7 +32,8 @@ from gamesbook.halite.bots.rule.models import coefficients
 from gamesbook.halite.bots.rule.settings import PARTS, Settings
 from gamesbook.halite.bots.rule.spending import REVIEW, Purse
 from gamesbook.halite.bots.rule.view import View
-from gamesbook.halite.state import Orders, State
+from gamesbook.halite.engine.board import CELLS, CONVERT_COST, NEIGHBOURS, Floats, Ints, Move
+from gamesbook.halite.engine.state import Orders, State
 
 _MAKING_ROOM = 60.0  # the cost of standing on a yard that would spawn
 _DOOMED = 0.6  # a ship this likely to be caught converts, if its cargo pays for that

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from gamesbook.halite.board import COLLECT_RATE, NOBODY, Ints
 from gamesbook.halite.bots.rule.memory import Memory
 from gamesbook.halite.bots.rule.missions import NEVER, Mission, Offer, nothing
 from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.bots.rule.view import View
+from gamesbook.halite.engine.board import COLLECT_RATE, NOBODY, Ints
 
 PATIENCE = 8  # the turns for which an enemy may loiter beside a yard; twice as many at two steps
 _CLEARING = 400.0  # the value of the mission, before distance

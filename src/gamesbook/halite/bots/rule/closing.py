@@ -1,10 +1,10 @@
 """The last steps of a hunt: how much each move tightens the ring around the prey, wherever that flees."""
 
 import numpy as np
-from numba import njit
 
-from gamesbook.halite.board import NEIGHBOURS, Floats, Ints
+from gamesbook._native.caching import jit
 from gamesbook.halite.bots.rule.view import STEPS, View
+from gamesbook.halite.engine.board import NEIGHBOURS, Floats, Ints
 
 _BLOCKING = np.array([0.9, 0.9, 0.85, 0.55, 0.35, 0.2, 0.1])  # how well a hunter shuts a way, by distance
 _OPEN = 0.9  # how open a way is with no hunter
@@ -20,7 +20,7 @@ def squeeze(view: View, chances: Floats) -> Floats:
     return gains[view.afloat.searchsorted(view.ships)]
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _squeeze(
     seat: int, cells: Ints, owners: Ints, loads: Ints, chances: Floats, homes: Ints, ship_worth: float
 ) -> Floats:

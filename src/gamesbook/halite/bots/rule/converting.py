@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from gamesbook.halite.board import CONVERT_COST, DISTANCE, NOBODY, SIZE, SPAWN_COST, Floats
 from gamesbook.halite.bots.rule.guarding import LIGHT
 from gamesbook.halite.bots.rule.missions import NEVER, Mission, Offer
 from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.bots.rule.view import STEPS, View
+from gamesbook.halite.engine.board import CONVERT_COST, DISTANCE, NOBODY, SIZE, SPAWN_COST, Floats
 
 _CATCHMENT = (
     np.array([0, 16, 14, 10, 4] + [0] * SIZE, np.float32)[DISTANCE] / 16

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from gamesbook.halite.board import NEIGHBOURS, Floats, Ints
+from gamesbook._native.caching import jit
 from gamesbook.halite.bots.rule.view import STEPS, View
+from gamesbook.halite.engine.board import NEIGHBOURS, Floats, Ints
 
 _WARINESS = 0.25  # the least chance given to a lighter enemy's taking a cell within its reach
 _MIRRORED = 0.4
@@ -41,7 +41,7 @@ def outlook(view: View, chances: Floats, raiding: Floats, doubt: float) -> Outlo
     return Outlook(capture, tie, loot)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _meetings(
     ships: Ints,
     cargo: Ints,

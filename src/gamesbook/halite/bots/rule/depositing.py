@@ -1,12 +1,12 @@
 """When a cargo is worth taking home, to which yard, and by which way."""
 
 import numpy as np
-from numba import njit
 
-from gamesbook.halite.board import CELLS, NEIGHBOURS, Floats, Ints, Move
+from gamesbook._native.caching import jit
 from gamesbook.halite.bots.rule.missions import NEVER, Mission, Offer
 from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.bots.rule.view import OUTWARDS, STEPS, View
+from gamesbook.halite.engine.board import CELLS, NEIGHBOURS, Floats, Ints, Move
 
 BERTHS = 4  # the most ships bound for one yard
 
@@ -27,7 +27,7 @@ def deposit_offer(view: View, ways: Floats, traps: Floats, needs_money: bool, se
     return Offer(Mission.DEPOSIT, view.yards.repeat(BERTHS), values)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _berths(ships: Ints, cargo: Ints, yards: Ints, ways: Floats, gains: Floats) -> Floats:
     values = np.full((len(ships), BERTHS * len(yards)), NEVER)
     for i in range(len(ships)):
@@ -37,7 +37,7 @@ def _berths(ships: Ints, cargo: Ints, yards: Ints, ways: Floats, gains: Floats) 
     return values
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _routes(yards: Ints, pressure: Floats, detour: float) -> Floats:
     lengths, tolls = np.full((len(yards), CELLS), np.inf), 1 + detour * pressure**2 / (1 + pressure)
     for k in range(len(yards)):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gamesbook.halite.board import CONVERT_COST, NEIGHBOURS, Flags, Ints
 from gamesbook.halite.bots.rule.missions import MUST, NEVER, Mission, Offer, nothing, reserved
 from gamesbook.halite.bots.rule.view import View
+from gamesbook.halite.engine.board import CONVERT_COST, NEIGHBOURS, Flags, Ints
 
 CLOSING = 40  # the turns at the end in which the return is planned
 _MARGIN = 1  # spare turns, for a dodge on the way

@@ -1,9 +1,9 @@
 """An empty ship beside a loaded one keeps hunters off, because they would sink with it."""
 
-from gamesbook.halite.board import Floats, Move
 from gamesbook.halite.bots.rule.missions import NEVER, Mission, Offer, nothing
 from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.bots.rule.view import View
+from gamesbook.halite.engine.board import Floats, Move
 
 _ALARM = 0.05  # the chance of being run down at which a ship calls for help
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gamesbook.halite.board import Floats, Ints
 from gamesbook.halite.bots.rule.models import coefficients
-from gamesbook.halite.state import State
+from gamesbook.halite.engine.board import Floats, Ints
+from gamesbook.halite.engine.state import State
 
 HORIZON = 100  # the regression is fitted on positions with at most this many turns left
 FEATURES = (

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy.optimize import linear_sum_assignment
 
-from gamesbook.halite.board import COLLECT_RATE, NEIGHBOURS, NOBODY, SIZE, Floats, Ints
+from gamesbook._native.caching import jit
 from gamesbook.halite.bots.rule.missions import MUST, NEVER, Mission, Offer
 from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.bots.rule.view import STEPS, View
+from gamesbook.halite.engine.board import COLLECT_RATE, NEIGHBOURS, NOBODY, SIZE, Floats, Ints
 
 _BREACH = 400.0  # the cost of each step by which a guard leaves its yard open
 _CLOSE = 2  # within this radius a guard keeps a step in hand, in case it has to dodge
@@ -61,7 +61,7 @@ def besiegers(view: View, yard: int) -> list[int]:
     ]
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _leashes(
     yards: Ints, ships: Ints, cargo: Ints, enemies: Ints, loads: Ints, slack: bool
 ) -> tuple[Ints, Floats]:
@@ -81,7 +81,7 @@ def _leashes(
     return radii, delays
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _leash_costs(ships: Ints, cargo: Ints, halite: Floats, yards: Ints, guards: Ints, radii: Ints) -> Floats:
     costs = np.zeros((len(ships), 5))
     for k in range(len(yards)):

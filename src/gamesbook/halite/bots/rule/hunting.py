@@ -1,12 +1,12 @@
 """Which prey to hunt, with how many ships, and from which sides."""
 
 import numpy as np
-from numba import njit
 
-from gamesbook.halite.board import CELLS, NEIGHBOURS, SIZE, Floats, Ints
+from gamesbook._native.caching import jit
 from gamesbook.halite.bots.rule.missions import NEVER, Mission, Offer, nothing
 from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.bots.rule.view import STEPS, View
+from gamesbook.halite.engine.board import CELLS, NEIGHBOURS, SIZE, Floats, Ints
 
 PEACE, SPELL, LAST_SPELL = 50, 60, 320  # the article's schedule, in steps
 _RANGE = 7  # a ship farther from the prey shuts no quadrant
@@ -22,7 +22,7 @@ def aggressiveness(step: int, settings: Settings) -> float:
     return settings.calm if step >= LAST_SPELL or (step - PEACE) // SPELL % 2 else settings.fierce
 
 
-@njit(cache=True, nogil=True)
+@jit
 def quadrant(prey: int, cell: int) -> int:
     """Return the `Move` that names the quadrant around `prey`, between two diagonals, in which `cell` lies."""
     down = (cell // SIZE - prey // SIZE + SIZE // 2) % SIZE - SIZE // 2
@@ -70,7 +70,7 @@ def hunting_offer(view: View, settings: Settings) -> Offer:
     return Offer(Mission.HUNT, prey, values, sides)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _priorities(
     seat: int,
     cells: Ints,
@@ -105,7 +105,7 @@ def _priorities(
     return worth
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _places(
     ships: Ints,
     cargo: Ints,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gamesbook.halite.board import DISTANCE, NEIGHBOURS, NOBODY, SPAWN_COST, Floats
 from gamesbook.halite.bots.rule.view import View
+from gamesbook.halite.engine.board import DISTANCE, NEIGHBOURS, NOBODY, SPAWN_COST, Floats
 
 _PRIOR_RAIDS, _PRIOR_CHANCES = 0.15, 3.0
 _PRIOR_LOSSES = 3

@@ -1,13 +1,13 @@
 """What each cell is worth to each ship in halite per turn, and which cells are better left to grow."""
 
 import numpy as np
-from numba import njit
 
-from gamesbook.halite.board import COLLECT_RATE, MAX_CELL_HALITE, REGROWTH_RATE, SIZE, Floats, Ints
+from gamesbook._native.caching import jit
 from gamesbook.halite.bots.navigation import mining_rate
 from gamesbook.halite.bots.rule.missions import NEVER, Mission, Offer
 from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.bots.rule.view import STEPS, View
+from gamesbook.halite.engine.board import COLLECT_RATE, MAX_CELL_HALITE, REGROWTH_RATE, SIZE, Floats, Ints
 
 _GROWTH = np.cumprod([1.0] + [1 + REGROWTH_RATE] * SIZE)
 _RATES = mining_rate(np.arange(40 * SIZE) / 10)  # by tenths of a turn under way
@@ -92,7 +92,7 @@ def patrol_offer(view: View, crops: Ints, settings: Settings) -> Offer:
     return Offer(Mission.PATROL, crops, values)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _yields(
     ships: Ints,
     cargo: Ints,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from gamesbook.halite.board import Floats, Ints
+from gamesbook.halite.engine.board import Floats, Ints
 
 NEVER, MUST = -1e7, 1e5  # the values of a mission that a ship cannot take, and of one that overrides the rest
 

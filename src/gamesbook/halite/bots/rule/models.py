@@ -1,11 +1,11 @@
-"""The coefficients that `gamesbook.halite.fitting` has fitted on real games, from data/."""
+"""The coefficients that `gamesbook.halite.bots.rule.fitting` has fitted on real games, from data/."""
 
 from functools import cache
 
 import numpy as np
 
 from gamesbook import stored
-from gamesbook.halite.board import Floats
+from gamesbook.halite.engine.board import Floats
 
 # Processors differ in the last bit of an exponential or a dot product. Rounding keeps games the same on all.
 DECIMALS = 6

@@ -1,13 +1,13 @@
 """The costs of the second assignment, in halite: for each move, the delay to the mission plus the risk."""
 
 import numpy as np
-from numba import njit
 
-from gamesbook.halite.board import CELLS, COLLECT_RATE, NEIGHBOURS, SIZE, Floats, Ints
+from gamesbook._native.caching import jit
 from gamesbook.halite.bots.rule.danger import Outlook
 from gamesbook.halite.bots.rule.missions import Duties, Mission
 from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.bots.rule.view import STEPS, View
+from gamesbook.halite.engine.board import CELLS, COLLECT_RATE, NEIGHBOURS, SIZE, Floats, Ints
 
 _MINE, _DEPOSIT, _RETURN = int(Mission.MINE), int(Mission.DEPOSIT), int(Mission.RETURN)
 _HUNT, _BUILD = int(Mission.HUNT), int(Mission.BUILD)
@@ -45,7 +45,7 @@ def risk_costs(view: View, duties: Duties, outlook: Outlook, traps: Floats, sett
     return costs
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _outside_quadrant(prey: int, cell: int, side: int) -> int:
     """Return how far `cell` is from lying within the quadrant on that `side` of `prey`, if it has a side."""
     down = (cell // SIZE - prey // SIZE + SIZE // 2) % SIZE - SIZE // 2
@@ -55,7 +55,7 @@ def _outside_quadrant(prey: int, cell: int, side: int) -> int:
     return min(max(across - along, 0), 2) if side else 0
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _delays(
     ships: Ints,
     cargo: Ints,

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from gamesbook.halite.board import NOBODY, Floats
 from gamesbook.halite.bots.rule.bot import RuleBot
 from gamesbook.halite.bots.rule.missions import NEVER, Mission, Offer
 from gamesbook.halite.bots.rule.view import View
+from gamesbook.halite.engine.board import NOBODY, Floats
 
 _WAVE = 2  # the ships sent against one yard; the first may only sink its guard
 _SMALLEST_FLEET = 14

@@ -1,11 +1,11 @@
 """Where each ship will go next: a logit over its five moves, fitted on real games and adapted to each opponent."""
 
 import numpy as np
-from numba import njit
 
-from gamesbook.halite.board import CELLS, NEIGHBOURS, NOBODY, Floats, Ints
+from gamesbook._native.caching import jit
 from gamesbook.halite.bots.rule.models import DECIMALS
 from gamesbook.halite.bots.rule.view import STEPS, View
+from gamesbook.halite.engine.board import CELLS, NEIGHBOURS, NOBODY, Floats, Ints
 
 FEATURES = (
     "stays",
@@ -63,7 +63,7 @@ class Predictor:
         self.chances, self._before = _softmax(self.weights, view.owners, self.features).round(DECIMALS), view
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _moves_made(cells: Ints, ids_before: Ints, ids_now: Ints, last: Ints) -> Ints:
     """Return the move of the ship that was on each of `cells`, and write it in `last` at the ship's new cell."""
     made = np.full(len(cells), UNSEEN)
@@ -74,7 +74,7 @@ def _moves_made(cells: Ints, ids_before: Ints, ids_now: Ints, last: Ints) -> Int
     return made
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _learn(weights: Floats, owners: Ints, features: Floats, chances: Floats, made: Ints, rate: float) -> None:
     """Take a step up the likelihood of the moves `made`, in each seat's own weights."""
     for i in range(len(made)):
@@ -85,7 +85,7 @@ def _learn(weights: Floats, owners: Ints, features: Floats, chances: Floats, mad
                     weights[owners[i], k] += rate * surprise * features[i, move, k]
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _softmax(weights: Floats, owners: Ints, features: Floats) -> Floats:
     chances = np.zeros((len(owners), 5))
     for i in range(len(owners)):
@@ -101,7 +101,7 @@ def _softmax(weights: Floats, owners: Ints, features: Floats) -> Floats:
     return chances
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _describe(
     cells: Ints,
     owners: Ints,

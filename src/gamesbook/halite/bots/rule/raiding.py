@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from gamesbook.halite.board import NEIGHBOURS, NOBODY, SPAWN_COST, Flags, Floats
 from gamesbook.halite.bots.rule.forecast import holdings
 from gamesbook.halite.bots.rule.memory import Memory
 from gamesbook.halite.bots.rule.missions import NEVER, Mission, Offer, nothing
 from gamesbook.halite.bots.rule.view import View
-from gamesbook.halite.state import State
+from gamesbook.halite.engine.board import NEIGHBOURS, NOBODY, SPAWN_COST, Flags, Floats
+from gamesbook.halite.engine.state import State
 
 LAST_RAID = 40  # the turns at the end in which idle ships raid
 _WAVE = 3  # the ships sent against one yard; the first may only sink its guard

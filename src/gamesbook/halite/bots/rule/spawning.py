@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from gamesbook.halite.board import SPAWN_COST
 from gamesbook.halite.bots.rule.models import coefficients
 from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.bots.rule.view import View
+from gamesbook.halite.engine.board import SPAWN_COST
 
 FEATURES = (
     "constant",

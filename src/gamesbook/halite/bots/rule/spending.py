@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from gamesbook.halite.board import CONVERT_COST, NEIGHBOURS, SPAWN_COST, Flags, Floats, Ints, Move
 from gamesbook.halite.bots.rule import converting, guarding, spawning
 from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.bots.rule.view import View
-from gamesbook.halite.state import Orders
+from gamesbook.halite.engine.board import CONVERT_COST, NEIGHBOURS, SPAWN_COST, Flags, Floats, Ints, Move
+from gamesbook.halite.engine.state import Orders
 
 REVIEW = 5  # the turns between choices of a site
 _RAIDER = 0.2  # an opponent this likely to ram a yard is a known raider

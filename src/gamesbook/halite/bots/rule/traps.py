@@ -3,12 +3,12 @@
 import math
 
 import numpy as np
-from numba import njit
 from scipy.special import expit
 
-from gamesbook.halite.board import COLLECT_RATE, NEIGHBOURS, Floats, Ints
+from gamesbook._native.caching import jit
 from gamesbook.halite.bots.rule.models import DECIMALS, coefficients
 from gamesbook.halite.bots.rule.view import STEPS, View
+from gamesbook.halite.engine.board import COLLECT_RATE, NEIGHBOURS, Floats, Ints
 
 HORIZON = 8  # turns
 FEATURES = (
@@ -55,7 +55,7 @@ def trap_chances(view: View, cells: Ints, ferocity: float = 1.0) -> tuple[Floats
     return chances[: len(options)].reshape(-1, 5), chances[len(options) :]
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _describe(
     cells: Ints, loads: Ints, enemies: Ints, cargo: Ints, seats: Ints, home: Ints, support: Floats
 ) -> Floats:

@@ -1,10 +1,19 @@
 """A position from one seat's side, with the maps that several parts need."""
 
 import numpy as np
-from numba import njit
 
-from gamesbook.halite.board import CELLS, CONVERT_COST, DISTANCE, NOBODY, SIZE, SPAWN_COST, Floats, Ints
-from gamesbook.halite.state import State
+from gamesbook._native.caching import jit
+from gamesbook.halite.engine.board import (
+    CELLS,
+    CONVERT_COST,
+    DISTANCE,
+    NOBODY,
+    SIZE,
+    SPAWN_COST,
+    Floats,
+    Ints,
+)
+from gamesbook.halite.engine.state import State
 
 STEPS = DISTANCE.astype(np.int8)  # small enough for Numba to cache a kernel that reads it
 OUTWARDS = DISTANCE.argsort(axis=1, kind="stable").astype(np.int16)  # from each cell, all cells by distance
@@ -72,7 +81,7 @@ class View:
         self.yards, self.home = np.append(self.yards, cell), np.minimum(self.home, DISTANCE[cell])
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _maps(
     seat: int, players: int, yard_owner: Ints, cells: Ints, owners: Ints, loads: Ints
 ) -> tuple[Ints, Ints, Floats, Floats]:

@@ -1,0 +1,1 @@
+"""What every subject needs, with one mechanism for each need. It knows no subject."""

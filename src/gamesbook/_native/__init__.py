@@ -1,0 +1,1 @@
+"""All that knows Numba's insides. No other folder imports numba or llvmlite."""

@@ -1,0 +1,149 @@
+"""Compile plain functions together with all that they refer to, under a name that changes when any of it does.
+
+Numba's disk cache watches one file, so it misses a change to a helper or a table elsewhere, and it cannot
+cache a notebook's functions. Naming each compiled copy by a digest of everything in it mends both.
+"""
+
+import hashlib
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+from numba import njit
+
+# Numba has its own versions of what these hold.
+_LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba", "scipy"}
+_BITS = "gamesbook.ladder.bits"
+_OPTIONS: dict[str, Any] = dict.fromkeys(
+    ["boundscheck", "forceinline", "no_cfunc_wrapper", "no_cpython_wrapper"], True
+)
+
+
+def digest(*values: Any) -> str:
+    """Return a hash of values and of the code of functions, with every constant and helper that they use."""
+    hashed, seen = hashlib.sha256(), set()
+
+    def add(value: Any) -> None:
+        value = getattr(value, "py_func", value)
+        if _is_own(value):
+            hashed.update(value.__name__.encode())
+            if isinstance(value, FunctionType) and value not in seen:
+                seen.add(value)
+                add((value.__code__, value.__defaults__, _cells(value), list(_globals(value).items())))
+            elif isinstance(value, ModuleType):
+                add([item for item in vars(value).items() if not item[0].startswith("__")])
+        elif isinstance(value, CodeType):
+            add((value.co_code, value.co_consts, value.co_names, value.co_argcount))
+        elif isinstance(value, np.ndarray):
+            hashed.update(f"{value.dtype}{value.shape}".encode() + value.tobytes())
+        elif isinstance(value, tuple | list):
+            hashed.update(f"({len(value)}{getattr(value, '_fields', '')}".encode())
+            for item in value:
+                add(item)
+        elif isinstance(value, type):
+            add((value.__name__, getattr(value, "_fields", ()), repr(getattr(value, "__members__", ""))))
+        else:
+            hashed.update(f"{getattr(value, '__name__', value)!r},".encode())
+
+    add(values)
+    return hashed.hexdigest()[:24]
+
+
+def freeze(function: Callable[..., Any], tag: str, bound: dict[str, Any]) -> FunctionType:
+    """Return a copy of `function` whose helpers are compiled copies, all with `tag` in their names.
+
+    In the module of `function`, the names in `bound` take the values given there.
+    """
+    compiled: dict[FunctionType, Any] = {}
+
+    def frozen(value: Any) -> Any:
+        value = getattr(value, "py_func", value)
+        if type(value) in (list, tuple):
+            return tuple(map(frozen, value))
+        if not _is_own(value):
+            return value
+        if isinstance(value, ModuleType):
+            module = ModuleType(f"{value.__name__}_{tag}_{len(compiled)}")
+            vars(module).update({k: frozen(v) for k, v in vars(value).items() if not k.startswith("__")})
+            return module
+        if value not in compiled:
+            cells = tuple(CellType() for _ in value.__closure__ or ())
+            names = {"__name__": __name__}
+            copy = FunctionType(value.__code__, names, None, value.__defaults__, cells)
+            copy.__qualname__ = f"{value.__name__.strip('<>')}_{tag}_{len(compiled)}"
+            compiled[value] = njit(copy, **_OPTIONS)
+            for cell, content in zip(cells, _cells(value), strict=True):
+                cell.cell_contents = frozen(content)
+            for name, item in _globals(value).items():
+                names[name] = frozen(
+                    bound.get(name, item) if value.__module__ == function.__module__ else item
+                )
+        return compiled[value]
+
+    top: FunctionType = frozen(function).py_func
+    return top
+
+
+@cache
+def engine() -> str:
+    """Return a digest of the files whose code and constants are compiled into kernels in other files."""
+    files = (
+        "_native/intrinsics",
+        "_native/freezing",
+        "ladder/_engine/positions",
+        "ladder/bits",
+        "ladder/rules",
+    )
+    return digest([(Path(__file__).parents[1] / f"{name}.py").read_bytes() for name in files])
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that releases the GIL and is cached on disk, until its file or the `engine` changes."""
+    function.__qualname__ += f"_{engine()}"
+    return njit(function, cache=True, nogil=True, error_model="numpy")
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """Compile a helper of a `kernel`."""
+    return njit(function, forceinline=True)
+
+
+def _is_own(value: Any) -> bool:
+    """Tell whether `value` is a function or module of the game's, rather than a library's."""
+    if not isinstance(value, FunctionType | ModuleType):
+        return False
+    home = value.__name__ if isinstance(value, ModuleType) else value.__module__ or ""
+    return home != _BITS and home.partition(".")[0] not in _LIBRARIES
+
+
+def _cells(function: FunctionType) -> list[Any]:
+    names = list(_names(function.__code__))
+    return [_narrowed(cell.cell_contents, names) for cell in function.__closure__ or ()]
+
+
+def _globals(function: FunctionType) -> dict[str, Any]:
+    names = list(_names(function.__code__))
+    known = function.__globals__
+    return {name: _narrowed(known[name], names) for name in names if name in known}
+
+
+def _narrowed(value: Any, names: list[str]) -> Any:
+    """Cut a module down to the attributes that a function names."""
+    if not (isinstance(value, ModuleType) and _is_own(value)):
+        return value
+    module = ModuleType(value.__name__)
+    for name in names:
+        if name in vars(value):
+            setattr(module, name, _narrowed(vars(value)[name], [other for other in names if other != name]))
+    return module
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)

@@ -1,0 +1,1 @@
+"""Small Blotto games, solved and certified in exact fractions."""

@@ -1,0 +1,1 @@
+"""Agents at play: one game, series, leagues, and what their results show."""

@@ -1,0 +1,106 @@
+"""Many games through joblib, and a series between one line-up of agents."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from gamesbook._core.checks import whole_number
+from gamesbook._core.jobs import pool, progress, task
+from gamesbook.halite.arena.playing import check_lineup, referee
+from gamesbook.halite.arena.seats import Agent, Supervisor, Terms, agent_name
+from gamesbook.halite.engine.board import EPISODE_STEPS
+
+MAX_GAMES = 100_000
+
+
+class Fixture(NamedTuple):
+    """A game to play: its number, its seed, and the entrant in each seat."""
+
+    game: int
+    seed: int
+    entrants: list[int]
+
+
+class Result(NamedTuple):
+    """A fixture and, for each seat, how it ended."""
+
+    game: int
+    seed: int
+    entrants: list[int]
+    rewards: list[int | None]
+    places: list[int]
+    faults: list[str]
+
+
+def fixture(game: int, seed: int, table: Sequence[int]) -> Fixture:
+    """Return game number `game` of a competition. Consecutive games move a table's entrants on by one seat."""
+    own_seed = int(np.random.SeedSequence([seed, game]).generate_state(1)[0])
+    return Fixture(game, own_seed, np.roll(table, game).tolist())
+
+
+def _play(game: Fixture, agents: Sequence[Agent], terms: Terms, supervisor: Supervisor) -> Result:
+    replay = referee(agents, game.seed, terms, supervisor)
+    faults = {fault.seat: f"{fault.status} at step {fault.step}: {fault.message}" for fault in replay.faults}
+    return Result(*game, replay.rewards, replay.places, [faults.get(seat, "") for seat in range(len(agents))])
+
+
+def play_fixtures(
+    games: Iterable[Fixture],
+    agents: Sequence[Agent],
+    terms: Terms,
+    supervisor: Supervisor,
+    n_jobs: int | None,
+) -> Iterator[Result]:
+    """Yield the results of `games`, in order."""
+    yield from pool(n_jobs, return_as="generator", batch_size=1)(
+        task(_play, game, [agents[entrant] for entrant in game.entrants], terms, supervisor) for game in games
+    )
+
+
+def tabulate(results: Sequence[Result], names: Sequence[str]) -> pd.DataFrame:
+    """Return one row for each seat of each game."""
+    rows: list[tuple[Any, ...]] = [
+        (r.game, r.seed, seat, entrant, names[entrant], r.rewards[seat], r.places[seat], r.faults[seat])
+        for r in results
+        for seat, entrant in enumerate(r.entrants)
+    ]
+    columns = ["game", "seed", "seat", "entrant", "name", "reward", "place", "fault"]
+    return pd.DataFrame(rows, columns=columns).astype({"reward": float})
+
+
+def series(
+    agents: Sequence[Agent],
+    games: int = 100,
+    seed: int = 0,
+    *,
+    n_jobs: int | None = None,
+    episode_steps: int = EPISODE_STEPS,
+    act_timeout: float = 3,
+    overage: float = 60,
+    isolate: bool = True,
+) -> pd.DataFrame:
+    """Play `games` between the same `agents`, on fresh maps and with the seats rotated.
+
+    The games run on `n_jobs` workers, by default every core. The other arguments are those of `play`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row for each ``game`` and ``seat``: the ``seed`` with which `play` repeats the game, the ``entrant``
+        (an index into `agents`), its ``name``, ``reward`` and ``place``, and a description of any ``fault``.
+
+    Examples
+    --------
+    >>> from gamesbook.halite import miner_agent, random_agent
+    >>> results = series([miner_agent(), random_agent()], games=2)
+    >>> results.groupby("name").place.mean().to_dict()
+    {'Miner': 1.0, 'Random': 2.0}
+    """
+    lineup, terms = check_lineup(agents), Terms(episode_steps, act_timeout, overage, isolate)
+    games, seed = whole_number(games, "games", 1, MAX_GAMES), whole_number(seed, "seed", 0)
+    schedule = (fixture(game, seed, range(len(lineup))) for game in range(games))
+    with Supervisor() as supervisor:
+        results = list(progress(play_fixtures(schedule, lineup, terms, supervisor, n_jobs), "Playing", games))
+    return tabulate(results, [agent_name(agent) for agent in lineup])

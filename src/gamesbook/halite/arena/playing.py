@@ -1,0 +1,157 @@
+"""Refereeing one game between any agents."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+
+import numpy as np
+
+from gamesbook._core.jobs import progress
+from gamesbook.halite.arena.seats import (
+    Agent,
+    BotSeat,
+    ForeignSeat,
+    Forfeit,
+    Supervisor,
+    Terms,
+    agent_name,
+    check_agent,
+)
+from gamesbook.halite.bots.base import Bot
+from gamesbook.halite.engine import kernels
+from gamesbook.halite.engine.board import EPISODE_STEPS, Ints, check_players
+from gamesbook.halite.engine.kernels import SHIP_ID, SHIP_OWNER, SPAWN, YARD_ID, YARD_OWNER
+from gamesbook.halite.engine.maps import new_game
+from gamesbook.halite.engine.state import Orders, State
+from gamesbook.halite.replays.replay import Fault, Replay, decided, stack
+
+
+def play(
+    agents: Sequence[Agent],
+    seed: int = 0,
+    *,
+    names: Sequence[str] | None = None,
+    episode_steps: int = EPISODE_STEPS,
+    act_timeout: float = 3,
+    overage: float = 60,
+    isolate: bool = True,
+    start: State | None = None,
+) -> Replay:
+    """Play one game. An agent that raises, runs out of time or returns nonsense forfeits, and the rest play on.
+
+    An agent file is code, and runs with your rights. Use only files that you trust.
+
+    Parameters
+    ----------
+    agents
+        For each of 1, 2 or 4 seats: a `Bot`, a Kaggle callable, or the path of a Kaggle agent's .py file.
+    seed
+        Chooses the map, and seeds the global generators in each foreign agent's process.
+    names
+        The seats' names in the replay.
+    episode_steps
+        The number of states in a full game.
+    act_timeout, overage
+        A foreign agent's seconds for each move, and its reserve for the game.
+    isolate
+        Whether a callable runs as a copy in its own process, as a file always does. Without that it can be
+        debugged and need not be picklable, but it is not seeded, and cannot be stopped if it hangs.
+    start
+        A position at step 0 to play from instead of a new map, such as ``read_replay(path)[0]``.
+
+    Examples
+    --------
+    >>> def clumsy(observation, configuration):
+    ...     return {"0-2": "UP"}
+    >>> game = play([lambda observation: {}, clumsy])
+    >>> game.rewards, game.faults[0].message
+    ([5000, None], "'UP' is not an action.")
+    """
+    lineup, terms = check_lineup(agents), Terms(episode_steps, act_timeout, overage, isolate)
+    if names is not None and (isinstance(names, str) or len(names) != len(lineup)):
+        raise ValueError(f"Give one name for each of the {len(lineup)} agents, not {names!r:.60}.")
+    if start is not None and (not isinstance(start, State) or start.step or start.players != len(lineup)):
+        raise ValueError(f"start must be a State at step 0 with {len(lineup)} players, not {start!r:.80}.")
+    with Supervisor() as supervisor:
+        replay = referee(lineup, seed, terms, supervisor, show_progress=True, start=start)
+    return replay if names is None else replace(replay, names=[str(name) for name in names])
+
+
+def check_lineup(agents: Sequence[Agent]) -> list[Agent]:
+    """Return the agents of one game, or raise ValueError."""
+    if isinstance(agents, str) or not isinstance(agents, Sequence):
+        raise ValueError(f"Give a list of 1, 2 or 4 agents, not {agents!r:.60}.")
+    check_players(len(agents))
+    return [check_agent(agent) for agent in agents]
+
+
+def referee(
+    agents: Sequence[Agent],
+    seed: int,
+    terms: Terms,
+    supervisor: Supervisor,
+    show_progress: bool = False,
+    start: State | None = None,
+) -> Replay:
+    """Play a game between checked agents."""
+    state = replace(start or new_game(len(agents), seed), episode_steps=terms.episode_steps)
+    states, given, active = [state], [], state.active
+    faults: list[Fault] = []
+    with ExitStack() as cleanup:
+        seats: list[BotSeat | ForeignSeat] = []
+        for seat, agent in enumerate(agents):
+            if isinstance(agent, Bot):
+                seats.append(BotSeat(agent, seat))
+            else:
+                foreign = ForeignSeat(agent, seat, terms, supervisor)
+                cleanup.callback(foreign.close)
+                foreign.start(int(np.random.SeedSequence([int(seed), seat]).generate_state(1)[0]))
+                seats.append(foreign)
+
+        turns = range(state.turns_left)
+        for _ in progress(turns, "Playing") if show_progress else turns:
+            orders, fresh = _collect(state, {int(seat): seats[seat] for seat in np.flatnonzero(active)})
+            supervisor.check()
+            state = _without(state.after(orders), fresh)
+            states.append(state)
+            given.append(orders)
+            faults += fresh
+            active = state.active
+            if decided(active):
+                break
+    replay = stack(states, np.empty((0, 4), np.int32), [agent_name(agent) for agent in agents], faults)
+    return replace(replay, log=_log(replay.units, given))
+
+
+def _collect(state: State, seats: dict[int, BotSeat | ForeignSeat]) -> tuple[Orders, list[Fault]]:
+    """Return what the `seats` order for their own units, and the faults of those that fail to."""
+    together, faults = Orders(), []
+    for seat, source in seats.items():
+        try:
+            orders = source.orders(state)
+        except Forfeit as forfeit:
+            faults.append(Fault(seat, state.step + 1, *forfeit.args))
+            source.close()
+        else:
+            np.copyto(together.moves, orders.moves, where=state.ship_owner == seat)
+            np.copyto(together.spawns, orders.spawns, where=state.yard_owner == seat)
+    return together, faults
+
+
+def _without(state: State, faults: list[Fault]) -> State:
+    for fault in faults:
+        units, bank = state.units.copy(), state.bank.copy()
+        kernels.expel(units, bank, fault.seat)
+        state = replace(state, units=units, bank=bank)
+    return state
+
+
+def _log(units: Ints, given: list[Orders]) -> Ints:
+    """Return the orders of a game as rows of (step, seat, unit's number, order)."""
+    moves, spawns = np.array([o.moves for o in given]), SPAWN * np.array([o.spawns for o in given], np.int8)
+    parts = []
+    for orders, owner, number in ((moves, SHIP_OWNER, SHIP_ID), (spawns, YARD_OWNER, YARD_ID)):
+        step, cell = orders.nonzero()
+        parts.append([step, units[step, owner, cell], units[step, number, cell], orders[step, cell]])
+    log = np.concatenate(parts, axis=1).T.astype(np.int32)
+    return np.ascontiguousarray(log[log[:, 0].argsort(kind="stable")])

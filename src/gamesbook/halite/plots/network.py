@@ -1,0 +1,144 @@
+"""Figures of what the network sees, how it learns, and what it chooses."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib import pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle
+
+from gamesbook import theme
+from gamesbook.halite.arena.comparing import Edge
+from gamesbook.halite.engine.board import CELLS, DISTANCE, NOBODY, SIZE, Floats, Move
+from gamesbook.halite.engine.state import Orders, State
+from gamesbook.halite.imitation import agreement
+from gamesbook.halite.imitation.features import MOVES, PLANES, Planes
+from gamesbook.halite.plots import games as plots
+
+__all__ = ["accuracy", "blocks", "choices", "edges", "learning", "planes", "scenes"]
+
+_HEADINGS = np.array([(0, 0), (0, -1), (1, 0), (0, 1), (-1, 0)])
+_FAINT = 0.05  # a less likely move is not drawn
+
+
+def planes(image: Planes, names: Sequence[str]) -> Figure:
+    """Draw some planes of an `image` by their `names`, each on its own scale."""
+    down = -(-len(names) // 4)
+    figure = plt.figure(figsize=(theme.WIDTH, 0.4 + 2.1 * down), layout="constrained")
+    for index, name in enumerate(names):
+        if name not in PLANES:
+            raise ValueError(f"There is no plane {name!r:.40}. PLANES lists them.")
+        ax = figure.add_subplot(down, 4, index + 1, xticks=[], yticks=[])
+        ax.imshow(image[..., PLANES.index(name)], cmap=theme.SCALE)
+        ax.set_title(name, size=8.5, weight="normal")
+        ax.spines[:].set_visible(False)
+    figure.suptitle(
+        f"One position, in {len(names)} of its {len(PLANES)} planes; yellow is high", x=0.01, ha="left"
+    )
+    return figure
+
+
+def scenes(views: Mapping[str, tuple[State, Orders]], radius: int = 2) -> Figure:
+    """Draw the middle of the board in each of `views`, which is a position and its orders."""
+    down = -(-len(views) // 3)
+    figure = plt.figure(figsize=(theme.WIDTH, 0.4 + 2.8 * down), layout="constrained")
+    for index, (caption, (state, orders)) in enumerate(views.items()):
+        ax = plots.board(state, orders, radius=radius, ax=figure.add_subplot(down, 3, index + 1))
+        plots.caption(ax, caption)
+    figure.suptitle("One lesson becomes many, and the arrows turn with the board", x=0.01, ha="left")
+    return figure
+
+
+def learning(curve: pd.DataFrame) -> Figure:
+    """Draw the loss and the accuracy against the boards seen, from `Training.curve`."""
+    figure, (left, right) = plt.subplots(1, 2, figsize=(theme.WIDTH, 3.4), layout="constrained")
+    thousands = curve["boards"] / 1000
+    left.plot(thousands, curve["training_loss"], color=theme.ORANGE, ls="--", label="Training, augmented")
+    left.plot(thousands, curve["loss"], color=theme.BLUE, label="Validation")
+    right.plot(thousands, curve["accuracy"], color=theme.BLUE)
+    left.set(xlabel="Thousands of boards seen", ylabel="Loss")
+    right.set(xlabel="Thousands of boards seen", ylabel="Validation moves predicted")
+    left.legend()
+    right.yaxis.set_major_formatter("{x:.1%}")
+    first, last = curve["accuracy"].iloc[[0, -1]]
+    figure.suptitle(f"Accuracy goes from {first:.0%} at the first check to {last:.0%}", x=0.01, ha="left")
+    return figure
+
+
+def blocks(curves: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw the validation loss against the minutes of training, for each ``block`` in `curves`."""
+    ax = theme.axes(ax, 3.2)
+    for (block, curve), dashes in zip(curves.groupby("block", sort=False), ("-", "--"), strict=True):
+        ax.plot(curve["minutes"], curve["loss"], ls=dashes, label=f"{block} block".capitalize())
+    final = curves.groupby("block")["loss"].last()
+    ax.set(xlabel="Minutes of training on one core", ylabel="Validation loss")
+    ax.set_ylim(final.min() - 0.02, final.max() + 0.25)
+    ax.set_title(f"In equal time, the {final.idxmin()} block learns more")
+    ax.legend()
+    return ax
+
+
+def accuracy(counts: pd.DataFrame, predictors: Sequence[str]) -> Figure:
+    """Draw the accuracy of some `predictors` by the move made and by phase, from `Training.test`."""
+    figure, (left, right) = plt.subplots(1, 2, figsize=(theme.WIDTH, 3.8), layout="constrained", sharey=True)
+    by_move, by_phase = agreement.accuracy(counts, "made"), agreement.accuracy(counts, "phase")
+    width = 0.8 / len(predictors)
+    for index, (name, colour, marker) in enumerate(zip(predictors, theme.PALETTE, "o^s", strict=False)):
+        moves, phases = by_move.xs(name), by_phase.xs(name)
+        left.bar(moves.index + (index + 0.5) * width - 0.4, moves, width, color=colour)
+        right.plot(phases.index + agreement.PHASE / 2, phases, color=colour, marker=marker, label=name)
+    left.set_xticks(range(len(MOVES)), MOVES)
+    left.set(xlabel="The teacher's move", ylabel="Moves predicted", ylim=(0, 1))
+    right.set(xlabel="Step")
+    theme.as_percent(left.yaxis)
+    figure.legend(loc="outside lower center", ncols=len(predictors))
+    easiest = by_phase.xs(predictors[0]).sort_values().index[-1]
+    figure.suptitle(
+        f"The teacher is easiest to predict from step {easiest} to {easiest + agreement.PHASE - 1}",
+        x=0.01,
+        ha="left",
+    )
+    return figure
+
+
+def choices(state: State, seat: int, log_chances: Floats, radius: int = 4, ax: Axes | None = None) -> Axes:
+    """Draw the chance of each move of a seat's ships, in the part of the board where most is going on.
+
+    A wider arrow is a likelier move, and a thicker ring a likelier stay.
+    """
+    ships, is_near = state.ships(seat), radius >= DISTANCE
+    own, all_ships = is_near[:, ships].sum(axis=1), is_near @ (state.ship_owner != NOBODY).astype(int)
+    centre = int((own * (1 + all_ships - own)).argmax()) if len(ships) else CELLS // 2
+    ax = plots.board(state, centre=centre, radius=radius, ax=theme.axes(ax, 7))
+    for ship, chances in zip(ships.tolist(), np.exp(log_chances), strict=True):
+        y, x = (np.array(divmod(ship, SIZE)) - divmod(centre, SIZE) + radius) % SIZE
+        if max(x, y) > 2 * radius:
+            continue
+        for move in np.flatnonzero(chances >= _FAINT):
+            chance, (right, down) = chances[move], _HEADINGS[move]
+            if move == Move.STAY:
+                ax.add_patch(Circle((x, y), 0.38, fill=False, ec=theme.RED, lw=7 * chance, zorder=3))
+            else:
+                sizes = {"width": 0.2 * chance, "head_width": 0.06 + 0.36 * chance, "head_length": 0.18}
+                ax.arrow(x, y, 0.55 * right, 0.55 * down, color=theme.RED, lw=0, zorder=3, **sizes)
+    ax.set_title(f"Step {state.step}: a wider arrow is a likelier move, and a ring means stay")
+    return ax
+
+
+def edges(by_name: Mapping[str, Edge], other: str, ax: Axes | None = None) -> Axes:
+    """Draw how often each bot finishes ahead of an `other`, with 95% intervals."""
+    ax, names = theme.axes(ax, 1.3 + 0.45 * len(by_name)), list(by_name)
+    shares, lows, highs, _ = np.array(list(by_name.values())).T
+    colours = np.where(lows > 0.5, theme.BLUE, np.where(highs < 0.5, theme.RED, theme.GREY)).tolist()
+    ax.hlines(names, lows, highs, colors=colours, lw=2)
+    ax.scatter(shares, names, c=colours, zorder=3, clip_on=False)
+    ax.axvline(0.5, color=theme.INK, lw=0.8)
+    ax.set(
+        xlabel=f"Finishes ahead of the {other}, with 95% interval", xlim=(0, 1), ylim=(len(names) - 0.5, -0.5)
+    )
+    theme.as_percent(ax.xaxis)
+    winners = [name for name, low in zip(names, lows, strict=True) if low > 0.5]
+    ax.set_title(f"Clearly ahead of the {other}: {', '.join(winners) or 'none'}")
+    return ax

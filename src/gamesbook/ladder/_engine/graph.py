@@ -1,0 +1,139 @@
+"""Kernels that list every state of a game, and solve it backwards from the finished ones.
+
+A row of `states` is a tag, which holds the result and the player to move, and then the game's state.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from gamesbook._native.freezing import inlined, kernel
+from gamesbook._native.intrinsics import nth_bit
+from gamesbook.ladder._engine.positions import HEADER, LEFT, ONGOING, PLAYER, RESULT, STRIDE, UNCAPPED
+
+EMPTY = -1  # in the hash table
+UNDECIDED = 1  # a draw's half-point, which is what a state keeps if nobody can force a win
+
+
+@inlined
+def _slot(table: Any, states: Any, row: int) -> int:
+    """Return where the hash table has, or would put, the state in ``states[row]``."""
+    mixed = 0
+    for k in range(states.shape[1]):
+        mixed = (mixed ^ states[row, k]) * STRIDE
+        mixed ^= mixed >> 29 & 0x7FFFFFFFF
+    slot = (mixed * STRIDE >> 32) & len(table) - 1
+    while table[slot] != EMPTY:
+        differ = 0
+        for k in range(states.shape[1]):
+            differ |= states[table[slot], k] ^ states[row, k]
+        if not differ:
+            break
+        slot = slot + 1 & len(table) - 1
+    return slot
+
+
+@inlined
+def _write(position: Any, states: Any, row: int) -> None:
+    states[row, 0] = 2 * (position[RESULT] - ONGOING) + position[PLAYER]
+    for k in range(1, states.shape[1]):
+        states[row, k] = position[HEADER + k - 1]
+
+
+@kernel
+def find(table: Any, states: Any, spare: int, positions: Any) -> Any:
+    """Return the row of each position, or EMPTY. Row `spare` is overwritten."""
+    rows = np.empty(len(positions), np.int64)
+    for i in range(len(positions)):
+        _write(positions[i], states, spare)
+        rows[i] = table[_slot(table, states, spare)]
+    return rows
+
+
+@kernel
+def index(table: Any, states: Any, first: int, last: int) -> None:
+    """Enter some rows of `states` in the hash table."""
+    for row in range(first, last):
+        table[_slot(table, states, row)] = row
+
+
+@kernel
+def expand(
+    advance: Any,
+    scratch: Any,
+    table: Any,
+    states: Any,
+    ends: Any,
+    targets: Any,
+    first: int,
+    last: int,
+    known: int,
+) -> int:
+    """List the successors of some rows, as ``targets[ends[row]:ends[row + 1]]``, adding those that are new.
+
+    Return the number of states now `known`; or a fault, with its position in ``scratch[1]``.
+    """
+    here, there, edge = scratch[0], scratch[1], ends[first]
+    source, target, masks = (
+        np.int64(here.ctypes.data),
+        np.int64(there.ctypes.data),
+        HEADER + states.shape[1] - 1,
+    )
+    for row in range(first, last):
+        if states[row, 0] < 2:  # not finished
+            here[PLAYER], here[LEFT] = states[row, 0], UNCAPPED
+            for k in range(1, states.shape[1]):
+                here[HEADER + k - 1] = states[row, k]
+            advance(source, source, -1, 0)
+            for k in range(masks, len(here)):
+                while here[k]:
+                    fault = advance(source, target, 64 * (k - masks) + nth_bit(here[k], 0), 0)
+                    if fault < ONGOING:
+                        return int(fault)
+                    here[k] &= here[k] - 1
+                    _write(there, states, known)
+                    slot = _slot(table, states, known)
+                    if table[slot] == EMPTY:
+                        table[slot], known = known, known + 1
+                    targets[edge], edge = table[slot], edge + 1
+        ends[row + 1] = edge
+    return known
+
+
+@kernel
+def settle(tags: Any, ends: Any, targets: Any, results: Any, plies: Any, stop: Any) -> None:
+    """Fill in each state's result under perfect play, and the plies to a forced win.
+
+    A state is won once one move wins, and lost once all moves lose. The queue holds states in order of their
+    distance from the end, so the winner hurries and the loser delays. What is never decided is a draw.
+    """
+    n = len(tags)
+    starts, sources = np.zeros(n + 1, np.int64), np.empty(ends[n], np.int32)
+    for edge in range(ends[n]):
+        if stop[0]:
+            return
+        starts[targets[edge]] += 1
+    for row in range(n):
+        starts[row + 1] += starts[row]
+    hopes, queue, waiting = np.empty(n, np.int16), np.empty(n, np.int32), 0
+    for row in range(n):
+        if stop[0]:
+            return
+        for edge in range(ends[row], ends[row + 1]):
+            starts[targets[edge]] -= 1
+            sources[starts[targets[edge]]] = row
+        hopes[row], plies[row] = ends[row + 1] - ends[row], 0
+        results[row] = UNDECIDED if tags[row] < 2 else tags[row] // 2 + ONGOING
+        if results[row] != UNDECIDED:
+            queue[waiting], waiting = row, waiting + 1
+
+    done = 0
+    while done < waiting and not stop[0]:
+        row, done = queue[done], done + 1
+        for edge in range(starts[row], starts[row + 1]):
+            source = sources[edge]
+            if results[source] == UNDECIDED:
+                hopes[source] -= 1
+                if hopes[source] == 0 or results[row] == 2 - 2 * tags[source]:
+                    results[source], plies[source] = results[row], plies[row] + 1
+                    queue[waiting], waiting = source, waiting + 1
