@@ -12,7 +12,7 @@ import pytest
 from bs4 import BeautifulSoup
 from reports import assert_reads_cleanly, text_of
 
-from gamesbook import blotto
+from gamesbook import blotto, ladder, risk
 from gamesbook._core.resources import ROOT
 from gamesbook.publishing import running
 from gamesbook.publishing.contents import Chapter, select
@@ -57,6 +57,16 @@ NAMES = ["<script>alert(1)</script>", "=HYPERLINK(1)", "$x^2$", "*Ann*", "[a](ht
         ("equilibrium/perfect", {"field": "absent.csv"}, "no such file"),
         ("blotto", {"field": "7"}, "Riddler round"),
         ("blotto", {"field": 2, "strict": "true"}, "row 556"),
+        ("blotto", {"rounds": []}, "round"),
+        ("risk", {"target": "1/0%"}, "0.8 or 80%"),
+        ("risk", {"defenders": pd.DataFrame([[3, 4, 5]], columns=[1, 2, 3])}, "list of numbers"),
+        ("risk", {"rules": risk.Rules()}, "rules must be plain text or numbers"),
+        ("ladder", {"game": ladder.game("hex")}, "game must be plain text or numbers"),
+        (None, {}, "target must name a part or a chapter, such as 'blotto/field', not None"),
+        (["risk"], {}, r"target must .* not \['risk'\]"),
+        ("risk", "seed=1", "parameters must be a dict .* not 'seed=1'"),
+        ("risk", [], r"parameters must be a dict .* not \[\]"),
+        ("risk", {1: 2}, "no parameter 1. Choose from"),
     ],
 )
 def test_mistakes_are_refused_before_a_kernel_starts(tmp_path, monkeypatch, target, parameters, cause):
@@ -66,6 +76,12 @@ def test_mistakes_are_refused_before_a_kernel_starts(tmp_path, monkeypatch, targ
     with pytest.raises(ValueError, match=cause):
         running.run(target, parameters, tmp_path / "report")
     assert not (tmp_path / "report").exists()
+
+
+@pytest.mark.parametrize("out", [None, 3, b"report", ["report"]])
+def test_out_must_be_a_path(out):
+    with pytest.raises(ValueError, match=f"out must be the path of a folder.* not {re.escape(repr(out))}"):
+        running.run("risk", out=out)
 
 
 @pytest.mark.parametrize(
@@ -170,10 +186,21 @@ def test_a_players_own_situation(tmp_path, parameters, sentence):
 def test_plain_papermill_on_round_2(tmp_path):
     command = [sys.executable, "-m", "papermill", ROOT / "book/blotto/field.ipynb", "out.ipynb"]
     command += ["-p", "field", "2", "-p", "plan", "0,8,11,15,4,25,4,4,6,23"]
+    command += ["-p", "strict", "false", "-r", "soldiers", "None", "-r", "families", "3", "-r", "seed", "0"]
     subprocess.run(command, cwd=tmp_path, check=True, env=os.environ | {"JUPYTER_DATA_DIR": str(tmp_path)})
     notebook = (tmp_path / "out.ipynb").read_text(encoding="utf-8")
     assert "A margin of 28.7% would take **124th place**" in notebook
+    assert "Of the 3 families" in notebook
     assert [path.name for path in tmp_path.glob("*.csv")] == []
+
+
+@pytest.mark.slow
+def test_plain_papermill_takes_true_and_options(tmp_path):
+    command = [sys.executable, "-m", "papermill", ROOT / "book/ladder/levels.ipynb", "out.ipynb"]
+    command += ["-p", "sequential", "true", "-p", "options", "cap:9", "-p", "threshold", "55%"]
+    command += ["-r", "games", "100", "-r", "max_iterations", "20", "-r", "exploration", "None"]
+    subprocess.run(command, cwd=tmp_path, check=True, env=os.environ | {"JUPYTER_DATA_DIR": str(tmp_path)})
+    assert "A match is at most 100 games" in (tmp_path / "out.ipynb").read_text(encoding="utf-8")
 
 
 def fake_chapter(folder, name, code):

@@ -4,10 +4,12 @@ import sys
 from functools import partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec
+from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
-# Each old path below gamesbook, and the module or modules that now hold its contents.
+# Each old path below gamesbook, and the module or modules that now hold its contents. Of several, the first
+# that has a name supplies it. "module:Class" supplies the functions of that class.
 MOVED = {
     "_checks": "_core.checks",
     "_cluster": "_core.cluster",
@@ -62,14 +64,14 @@ MOVED = {
     "ladder._kernels": "ladder._engine.kernels",
     "ladder._positions": "ladder._engine.positions",
     "ladder._states": "ladder._engine.states",
-    "publishing.blotto": "chapters.blotto",
+    "publishing.blotto": "chapters.released:Blotto chapters.blotto blotto.proof.exhaustive",
     "publishing.chapters": "publishing.contents",
-    "publishing.equilibrium": "chapters.equilibrium",
-    "publishing.halite": "chapters.halite",
-    "publishing.ladder": "chapters.ladder",
+    "publishing.equilibrium": "chapters.released:Equilibrium chapters.equilibrium",
+    "publishing.halite": "chapters.released:Halite halite.bots.scenes halite.arena.meetings",
+    "publishing.ladder": "chapters.released:Ladder chapters.ladder ladder.results",
     "publishing.page": "chapters.page",
     "publishing.parameters": "chapters.parameters",
-    "publishing.risk": "chapters.risk",
+    "publishing.risk": "chapters.released:Risk risk.scaling",
     "publishing.widgets": "chapters.widgets",
     "publishing.widgets.blotto": "chapters.widgets.blotto",
     "publishing.widgets.equilibrium": "chapters.widgets.equilibrium",
@@ -90,13 +92,13 @@ class _Importer:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        homes = [import_module(home) for home in _homes(module.__name__)]
+        homes = [resolve_name(home if ":" in home else f"{home}:") for home in _homes(module.__name__)]
         if len(homes) == 1:
             sys.modules[module.__name__] = homes[0]
         else:
             for home in reversed(homes):
                 vars(module).update(
-                    {name: it for name, it in vars(home).items() if not name.startswith("__")}
+                    {name: getattr(home, name) for name in vars(home) if not name.startswith("__")}
                 )
 
 

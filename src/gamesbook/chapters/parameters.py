@@ -1,21 +1,40 @@
 """Converters from what a reader types, or passes from Python, to the plain values that chapters take.
 
 papermill checks nothing: it ignores a misspelt name, and hands over a list as text. Each converter takes
-a parameter's name and value, and returns the clean value or raises ValueError.
+a parameter's name and value, and returns the clean value or raises ValueError. It leaves a clean value as it is.
 """
 
 import math
 import os
 import re
 import runpy
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from gamesbook._core.checks import whole_number
+from gamesbook._core.checks import is_list, whole_number
 
 Converter = Callable[[str, Any], Any]
+
+
+def items(value: Any, *, files: bool = False) -> list[Any]:
+    """Return the items of a list, or of text that spells one. Anything else is a list of one.
+
+    Commas, semicolons or spaces part the items. Only commas part `files`, and not those in the name of one that exists.
+
+    >>> items("(1; 2 3)"), items("['my bot.py', old.py]", files=True)
+    (['1', '2', '3'], ['my bot.py', 'old.py'])
+    """
+
+    def is_plain_text(item: Any) -> bool:
+        return isinstance(item, str) and not (files and os.path.exists(item))  # noqa: PTH110
+
+    if is_plain_text(value):
+        brackets, separator = ("[] ", ",") if files else ("[]() \t\n", r"\s*[,;]\s*|\s+")
+        value = re.split(separator, value.strip(brackets))
+    listed = value if is_list(value) else [value]
+    return [item.strip(" '\"") if is_plain_text(item) else item for item in listed]
 
 
 def whole(least: int, most: int | None = None) -> Converter:
@@ -45,8 +64,10 @@ def choice(*allowed: str) -> Converter:
 
 
 def flag(name: str, value: Any) -> bool:
-    """Accept true or false."""
-    return bool(choice("true", "false")(name, str(value).lower()) == "true")
+    """Accept true or false in any case, or 1 or 0."""
+    if (word := str(value).lower()) not in ("true", "false", "1", "0"):
+        raise ValueError(f"{name} must be true or false, not {value!r}.")
+    return word in ("true", "1")
 
 
 def text(name: str, value: Any) -> str:
@@ -62,9 +83,8 @@ def numbers(name: str, value: Any) -> list[int | float]:
     >>> numbers("values", "[1, 2.5, 1/4]")
     [1, 2.5, 0.25]
     """
-    items = re.split(r"\s*[,;]\s*|\s+", value.strip("[]() ")) if isinstance(value, str) else value
     pattern = r"-?(\d{1,30}(\.\d*|/[1-9]\d*)?|\.\d+)(e-?\d\d?)?"
-    listed = [str(item) for item in items] if isinstance(items, Iterable) else []
+    listed = [str(item) for item in items(value)]
     if not listed or not all(re.fullmatch(pattern, item) for item in listed):
         raise ValueError(f"{name} must be a list of numbers, such as 1,2,3, not {value!r}.")
     return [int(exact) if exact.denominator == 1 else float(exact) for exact in map(Fraction, listed)]
@@ -99,8 +119,7 @@ def whole_list(least: int, most: int | None = None) -> Converter:
                 f"{name} {value} could be one number or a list. Write thousands without a comma, "
                 f"or the list as [{value}]."
             )
-        items = numbers(name, value if isinstance(value, Iterable) else [value])
-        return [whole_number(item, name, least, most) for item in items]
+        return [whole_number(item, name, least, most) for item in numbers(name, value)]
 
     return convert
 
@@ -110,7 +129,7 @@ def fraction(name: str, value: Any) -> float:
     written = str(value).strip()
     try:
         chance = float(Fraction(written[:-1]) / 100) if written.endswith("%") else float(written)
-    except ValueError:
+    except (ValueError, ZeroDivisionError):
         chance = math.nan
     if not 0 < chance < 1:
         raise ValueError(f"{name} must be a chance between 0 and 1, such as 0.8 or 80%, not {value!r}.")

@@ -75,6 +75,8 @@ def all_chapters() -> list[Chapter]:
 
 def select(target: str) -> list[Chapter]:
     """Return the chapters of a part such as "blotto", or the one chapter such as "blotto/field"."""
+    if not isinstance(target, str):
+        raise ValueError(f"target must name a part or a chapter, such as 'blotto/field', not {target!r:.60}.")
     chapters = all_chapters()
     name = target.removeprefix("book/").removesuffix(".ipynb").rstrip("/")
     if chosen := [chapter for chapter in chapters if name in (chapter.part, chapter.name, chapter.stem)]:

@@ -1,7 +1,7 @@
 """Rerun chapters with papermill: into a report, or in place for the book."""
 
 import difflib
-import importlib
+import json
 import os
 import tempfile
 from collections.abc import Mapping
@@ -11,6 +11,7 @@ from typing import Any
 import nbformat
 
 from gamesbook._core import resources
+from gamesbook.chapters.settings import settings_class
 from gamesbook.publishing import output, report
 from gamesbook.publishing.contents import Chapter, all_chapters, select
 from gamesbook.publishing.execution import execute
@@ -32,7 +33,9 @@ def run(
         The HTML pages, in reading order.
     """
     chapters = select(target)
-    settings = check_parameters(chapters, parameters or {})
+    if not isinstance(out, str | os.PathLike):
+        raise ValueError(f"out must be the path of a folder, such as 'report', not {out!r:.60}.")
+    settings = check_parameters(chapters, {} if parameters is None else parameters)
     folder = output.check_folder(out)
     with tempfile.TemporaryDirectory() as temporary:
         staged = Path(temporary)
@@ -75,21 +78,30 @@ def refresh(target: str | None = None) -> list[Path]:
 
 
 def check_parameters(chapters: list[Chapter], given: Mapping[str, Any]) -> dict[str, Any]:
-    """Return `given` converted for chapters of one part, or raise ValueError for the first mistake.
-
-    The part's module in this package supplies ``PARAMETERS``, its converters, and ``preflight``.
-    """
+    """Return `given` as the settings of the chapters' part convert it, or raise ValueError for the first mistake."""
+    if not isinstance(given, Mapping):
+        raise ValueError(
+            f"parameters must be a dict of names and values, such as {{'seed': 1}}, not {given!r:.60}."
+        )
     defaults = {parameter.name: parameter.default for chapter in chapters for parameter in chapter.parameters}
     for name in given:
         if name not in defaults:
-            close = difflib.get_close_matches(name, defaults, n=1)
+            close = difflib.get_close_matches(str(name), defaults, n=1)
             hint = f"Did you mean {close[0]!r}?" if close else f"Choose from {', '.join(defaults)}."
             owner = chapters[0].name if len(chapters) == 1 else chapters[0].part
             raise ValueError(f"{owner} has no parameter {name!r}. {hint}")
-    part = importlib.import_module(f"gamesbook.chapters.{chapters[0].part}")
-    settings = {name: part.PARAMETERS[name](name, value) for name, value in given.items()}
-    part.preflight(defaults | settings)
-    return settings
+    settings = settings_class(chapters[0].part)(**{**defaults, **given})
+    converted = {name: getattr(settings, name) for name in given}
+    for name, value in converted.items():
+        try:
+            json.dumps(value)
+        except TypeError:
+            raise ValueError(
+                f"{name} must be plain text or numbers to reach a chapter, not {value!r:.60}. "
+                "Give it as on the command line, or set it in the notebook itself."
+            ) from None
+    settings.check([chapter.name for chapter in chapters])
+    return converted
 
 
 def _serialise(notebook: nbformat.NotebookNode) -> bytes:

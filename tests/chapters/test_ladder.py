@@ -1,12 +1,12 @@
-"""The chapters' parameters, their figures, and a report on a reader's own game."""
+"""The chapters' parameters, their tables, and a report on a reader's own game."""
 
 import pandas as pd
 import pytest
-from matplotlib import pyplot as plt
 
 from gamesbook import ladder
-from gamesbook.chapters.ladder import beside, load_game, load_results
-from gamesbook.ladder import plots
+from gamesbook.chapters.ladder import beside
+from gamesbook.chapters.settings.ladder import LadderSettings
+from gamesbook.ladder.results import load_results
 from gamesbook.publishing import running
 from gamesbook.publishing.contents import select
 
@@ -34,7 +34,9 @@ def own(tmp_path, monkeypatch):
     "options", ["size=4,swap=true,cap=None", " size = 4  swap:True", {"size": 4, "swap": True}]
 )
 def test_options_are_read_as_typed(options):
-    assert repr(load_game("hex", options)) == repr(ladder.game("hex", size=4, swap=True))
+    assert repr(LadderSettings(game="hex", options=options).load_game()) == repr(
+        ladder.game("hex", size=4, swap=True)
+    )
 
 
 @pytest.mark.usefixtures("own")
@@ -79,17 +81,3 @@ def test_our_figures_stand_beside_the_articles():
     assert ours.loc["Tic Tac Toe", ["result", "exact", "bits"]].tolist() == ["draw", "draw", "13"]
     assert ours["depth"].str.endswith("+").equals(ours["result"] == "open")
     assert beside(pd.Series({"a": 1, "b": 2}), pd.Series({"b": 3, "c": 4})).tolist() == ["1", "2 [3]"]
-
-
-def test_the_figures_show_the_levels_and_the_outcomes():
-    game = ladder.game("hexapawn")
-    result = ladder.build(game, max_iterations=50, games=200)
-    ax = plots.challenges(result)
-    assert [note.xy[0] for note in ax.texts] == result.levels["iterations"].tolist()[1:]
-    chain = ladder.outcome_chain(game, [1, 200], games=200)
-    assert (
-        plots.outcome_chain(chain)
-        .get_title(plt.rcParams["axes.titlelocation"])
-        .endswith(f"{chain['second_wins'][1]:.0%} of games to 100%")
-    )
-    assert len(plots.outcome_chains({"long": chain, "short": chain.head(1)}, "Two").axes) == 2

@@ -1,6 +1,6 @@
 """What every committed chapter must have, and that nbval really guards it."""
 
-import importlib
+import ast
 import os
 import shutil
 import subprocess
@@ -10,6 +10,7 @@ import papermill
 import pytest
 
 from gamesbook._core.resources import ROOT
+from gamesbook.chapters.settings import settings_class
 from gamesbook.publishing.contents import all_chapters
 
 every_chapter = pytest.mark.parametrize("chapter", all_chapters(), ids=lambda chapter: chapter.name)
@@ -35,13 +36,45 @@ def test_chapter_is_stored_as_run_from_top_to_bottom(chapter):
 
 @every_chapter
 def test_parameters_have_help_a_converter_and_are_seen_by_papermill(chapter):
-    converters = importlib.import_module(f"gamesbook.publishing.{chapter.part}").PARAMETERS
+    settings = settings_class(chapter.part)
     assert list(papermill.inspect_notebook(chapter.path)) == [
         parameter.name for parameter in chapter.parameters
     ]
     for parameter in chapter.parameters:
         assert parameter.help
-        assert converters[parameter.name](parameter.name, parameter.default) == parameter.default
+        assert getattr(settings(**{parameter.name: parameter.default}), parameter.name) == parameter.default
+        assert getattr(settings(), parameter.name) == parameter.default
+
+
+def names_read(node):
+    """Return the outside variables that some code reads, leaving out the arguments and loop variables of its own."""
+    if isinstance(node, ast.Name):
+        return {node.id} if isinstance(node.ctx, ast.Load) else set()
+    read = set().union(*map(names_read, ast.iter_child_nodes(node)))
+    if isinstance(node, ast.FunctionDef | ast.Lambda):
+        return read - {each.arg for each in node.args.args} | names_read(node.args)
+    if loops := getattr(node, "generators", None):
+        return read - names_set([loop.target for loop in loops]) | names_read(loops[0].iter)
+    return read
+
+
+def names_set(targets):
+    names = [node for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)]
+    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+
+
+@every_chapter
+def test_every_parameter_goes_into_the_settings_and_is_never_read_raw(chapter):
+    names = [parameter.name for parameter in chapter.parameters]
+    _, *cells = (cell.source for cell in chapter.read().cells if cell.cell_type == "code")
+    statements = ast.parse("\n".join(cells)).body
+    (built,) = (each for each in statements if "settings" in names_set([each]))
+    keywords = ", ".join(f"{name}={name}" for name in names)
+    assert ast.unparse(built) == f"settings = {settings_class(chapter.part).__name__}({keywords})"
+    raw = {*names, "globals", "locals", "eval"}
+    for statement in statements:
+        assert statement is built or not names_read(statement) & raw, ast.unparse(statement)
+        raw -= names_set(statement.targets) if isinstance(statement, ast.Assign) else set()
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""The parameters of the Halite chapters, and the scenes that they pick from a game."""
+"""The parameters of the Halite chapters."""
 
 import json
 import shutil
@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from gamesbook import halite
-from gamesbook.chapters import halite as chapters
-from gamesbook.halite.plots import rule_bot as bot_plots
+from gamesbook.chapters.settings.halite import HaliteSettings
 
 
 @pytest.fixture
@@ -25,10 +24,10 @@ def short():
 
 def test_agents_are_files_lists_or_folders_and_never_take_a_bots_name(folder):
     idle = str(folder / "idle.py")
-    assert list(chapters.own_agents(str(folder))) == ["Miner (2)", "a, b", "idle"]
-    assert list(chapters.own_agents(str(folder / "a, b.py"))) == ["a, b"]
+    assert list(HaliteSettings(agents=str(folder)).own_agents()) == ["Miner (2)", "a, b", "idle"]
+    assert list(HaliteSettings(agents=str(folder / "a, b.py")).own_agents()) == ["a, b"]
     for twice in (f"{idle}, {idle}", [idle, folder / "idle.py"], str([idle, idle])):
-        assert chapters.own_agents(twice) == {"idle": idle, "idle (2)": idle}
+        assert HaliteSettings(agents=twice).own_agents() == {"idle": idle, "idle (2)": idle}
 
 
 @pytest.mark.parametrize(
@@ -36,43 +35,31 @@ def test_agents_are_files_lists_or_folders_and_never_take_a_bots_name(folder):
 )
 def test_bad_agents_are_refused(value, message):
     with pytest.raises(ValueError, match=message):
-        chapters.own_agents(value)
+        HaliteSettings(agents=value).own_agents()
 
 
 def test_the_seat_and_step_must_be_in_the_replay(short, tmp_path):
     settings = {"replay": str(short.save(tmp_path / "game.json")), "seat": 0, "step": None}
-    assert chapters.position(short, 1, None) == 10
+    assert HaliteSettings(seat=1).position(short) == 10
     for change, message in (
         ({"seat": 2}, "seat"),
         ({"step": 11}, "step"),
         ({"step": 1}, "no ship at step 1"),
     ):
         with pytest.raises(ValueError, match=message):
-            chapters.preflight(settings | change)
-
-
-def test_the_reasoning_shown_is_what_the_bot_did():
-    game = halite.play([halite.rule_agent(), halite.miner_agent()], episode_steps=40)
-    plan = chapters.reasoning(game, 0, 30)
-    assert (plan.orders.moves[plan.ships] == game.orders(30).moves[plan.ships]).all()
-    lines = bot_plots.missions(game[30], plan, 0).lines
-    assert len(plan.ships) <= len(lines) <= 2 * len(plan.ships)
-
-
-def test_a_game_without_kills_has_no_hunt(short):
-    assert chapters.best_hunt(short) is None
+            HaliteSettings(**settings | change).check(["halite/bot"])
 
 
 def test_a_league_begun_with_the_first_rule_bot_and_no_networks_goes_on(tmp_path):
-    path = Path(shutil.copy(Path(__file__).with_name("first-league.jsonl"), tmp_path))
+    path = Path(shutil.copy(Path(__file__).parents[1] / "halite/first-league.jsonl", tmp_path))
     recorded = [json.loads(line)["rewards"] for line in path.read_text().splitlines()[1:]]
     with pytest.warns(UserWarning, match="rule bot is stronger now"):
-        league, _ = chapters.load_league(None, 3, 0, str(path))
+        league, _ = HaliteSettings(games=3, checkpoint=path).load_league()
     assert league.results.groupby("game").reward.agg(list).tolist()[:2] == recorded
     assert (len(league.standings), league.results.game.nunique()) == (6, 3)
-    assert chapters.load_league(None, 3, 0, str(path))[0].results.equals(league.results)
+    assert HaliteSettings(games=3, checkpoint=path).load_league()[0].results.equals(league.results)
 
 
 def test_a_model_is_checked_before_any_kernel_starts(tmp_path):
     with pytest.raises(ValueError, match=r"model\.onnx is no file"):
-        chapters.preflight({"replay": None, "model": str(tmp_path)})
+        HaliteSettings(model=tmp_path).check(["halite/imitation"])

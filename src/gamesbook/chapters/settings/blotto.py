@@ -1,0 +1,139 @@
+"""The parameters of the Blotto chapters, and the fields that those describe."""
+
+import re
+import warnings
+from collections.abc import Collection
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Annotated, Any, get_args
+
+from gamesbook import blotto
+from gamesbook._core.checks import is_list, whole_number
+from gamesbook.blotto.backtesting import MAX_BACKTEST_ENTRIES, MAX_RESAMPLES
+from gamesbook.blotto.matches import more_never_hurts
+from gamesbook.blotto.proof.solver import MAX_PLANS
+from gamesbook.blotto.rounds import round_file
+from gamesbook.blotto.rules import Ranking
+from gamesbook.blotto.space import Sampling
+from gamesbook.blotto.variants import Scoring, Ties
+from gamesbook.chapters.parameters import choice, defined_in, flag, items, number_within, numbers, text, whole
+from gamesbook.chapters.settings import Settings
+
+
+def round_or_file(name: str, value: Any) -> int | str:
+    """Accept the number of a Riddler round, or the path of a file."""
+    source = text(name, value)
+    return int(source) if re.fullmatch(r"[0-9]{1,3}", source) else source
+
+
+def _rounds(name: str, value: Any) -> list[int | str]:
+    return [round_or_file(name, item) for item in items(value, files=True)]
+
+
+def _columns(name: str, value: Any) -> str | list[str | int]:
+    """Accept a list of headers, letters or positions. Text is left whole, since only the file can say what it means."""
+    if is_list(value):
+        return [item if type(item) is int else text(name, item) for item in value]
+    return text(name, value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadingSettings(Settings):
+    """How to read a tournament. Each field is the argument of `blotto.read_field` that has its name."""
+
+    soldiers: Annotated[int | None, whole(1, blotto.MAX_SOLDIERS)] = None
+    values: Annotated[list[float] | None, numbers] = None
+    strict: Annotated[bool, flag] = False
+    columns: Annotated[str | list[str | int] | None, _columns] = None
+    name_column: Annotated[str | None, text] = None
+    header: Annotated[int | None, whole(0)] = None
+    sheet: Annotated[str | None, text] = None
+    encoding: Annotated[str | None, text] = None
+
+    def load_field(self, source: int | str) -> blotto.Field:
+        """Return a round or a file. It does not warn of rows set aside, which `describe_field` lists."""
+        with warnings.catch_warnings(action="ignore", category=blotto.FieldWarning):
+            return self._read(source)
+
+    def _read(self, source: int | str) -> blotto.Field:
+        options = {each.name: getattr(self, each.name) for each in fields(ReadingSettings)} | self._rules()
+        field = blotto.read_field(round_file(source) if isinstance(source, int) else source, **options)
+        if len(field) < 2:
+            raise ValueError(f"{source}: A tournament needs at least two legal entries, and this has one.")
+        return field
+
+    def _rules(self) -> dict[str, Any]:
+        """Return the arguments of `blotto.read_field` that change how matches are played."""
+        return {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class BlottoSettings(ReadingSettings):
+    """The parameters of the Blotto chapters."""
+
+    field: Annotated[int | str, round_or_file] = 1
+    ranking: Annotated[Ranking, choice(*get_args(Ranking))] = "margin"
+    ties: Annotated[Ties, choice(*get_args(Ties))] = "split"
+    step: Annotated[float, number_within(1 / blotto.MAX_SOLDIERS, 1)] = 1
+    scoring: Annotated[str | None, text] = None
+    plan: Annotated[list[float] | None, numbers] = None
+    start: Annotated[list[float] | None, numbers] = None
+    families: Annotated[int | None, whole(1, 24)] = None
+    starts: Annotated[int, whole(1, blotto.MAX_STARTS)] = 3600
+    sampling: Annotated[Sampling, choice(*get_args(Sampling))] = "latin"
+    resamples: Annotated[int, whole(1, 100_000)] = 2000
+    folds: Annotated[int, whole(2)] = 10
+    fold_starts: Annotated[int, whole(1, blotto.MAX_STARTS)] = 100
+    top: Annotated[int, whole(1)] = 10
+    time_limit: Annotated[float | None, number_within(0, 10**6)] = 60
+    max_plans: Annotated[int, whole(1, MAX_PLANS)] = 10_000
+    rounds: Annotated[list[int | str] | None, _rounds] = None
+    percentile: Annotated[float, number_within(0, 100)] = 90
+    spacing: Annotated[int, whole(0)] = 5
+    leaders: Annotated[float, number_within(0.001, 1)] = 0.1
+    seed: Annotated[int, whole(0)] = 0
+
+    @property
+    def past_rounds(self) -> list[int | str]:
+        """The rounds to forecast from. By default that is `field` alone, but round 1 brings round 2 with it."""
+        if self.rounds is not None:
+            return self.rounds
+        return [1, 2] if self.field == 1 else [self.field]
+
+    def check(self, chapters: Collection[str]) -> None:
+        field = self._read(self.field)
+        more_never_hurts(field.rules)  # tries a scoring function on every outcome
+        if "blotto/forecast" in chapters:
+            whole_number(self.resamples, "For the forecast chapter, resamples", 1, MAX_RESAMPLES)
+        if self.rounds is not None:
+            past = [self.load_field(each) for each in self.rounds]
+            blotto.forecasts.check_rounds(past)
+            largest = max(map(len, past[1:]), default=2)
+            whole_number(largest, "The size of a round to backtest", 2, MAX_BACKTEST_ENTRIES)
+        for plan in filter(None, (self.plan, self.start)):
+            field.rules.check(plan)
+        if self.families:
+            whole_number(self.families, "families", 1, len(set(map(bytes, field.plans))))
+
+    def _rules(self) -> dict[str, Any]:
+        scoring = {"scoring": _scoring(self.scoring, self.ties)} if self.scoring else {"ties": self.ties}
+        return {"ranking": self.ranking, "step": self.step, **scoring}
+
+
+def _scoring(spec: str, ties: Ties) -> Scoring:
+    """Return the function named by "runs", "runs:LENGTH:BONUS", "race", "race:TARGET" or "FILE.py:FUNCTION"."""
+    kind, *settings = spec.split(":")
+    if len(settings) <= {"runs": 2, "race": 1}.get(kind, -1):
+        given: list[Any] = numbers("The settings of scoring", settings) if settings else []
+        builtin: Any = blotto.RunBonus if kind == "runs" else blotto.Race
+        function: Scoring = builtin(*given, ties=ties)
+        return function
+    file, _, name = spec.rpartition(":")
+    if not file.endswith(".py") or not Path(file).is_file():
+        raise ValueError(
+            f"scoring must be runs, race, or a Python file and its function such as my.py:points, not {spec!r}."
+        )
+    if ties != "split":
+        raise ValueError("Your scoring function settles ties itself. Leave ties out.")
+    own: Scoring = defined_in(file, name, "function")
+    return own
