@@ -7,17 +7,16 @@ cache a notebook's functions. Naming each compiled copy by a digest of everythin
 import hashlib
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache
-from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 from numba import njit
+from numba.extending import overload
 
-# Numba has its own versions of what these hold.
+# Numba has its own versions of what these packages hold, and of what `compile_as` has given it.
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba", "scipy"}
-_BITS = "gamesbook.ladder.bits"
+_overloaded_modules: set[str] = set()
 _OPTIONS: dict[str, Any] = dict.fromkeys(
     ["boundscheck", "forceinline", "no_cfunc_wrapper", "no_cpython_wrapper"], True
 )
@@ -88,36 +87,21 @@ def freeze(function: Callable[..., Any], tag: str, bound: dict[str, Any]) -> Fun
     return top
 
 
-@cache
-def engine() -> str:
-    """Return a digest of the files whose code and constants are compiled into kernels in other files."""
-    files = (
-        "_native/intrinsics",
-        "_native/freezing",
-        "ladder/_engine/positions",
-        "ladder/bits",
-        "ladder/rules",
-    )
-    return digest([(Path(__file__).parents[1] / f"{name}.py").read_bytes() for name in files])
+def compile_as(function: Callable[..., Any], native: Callable[..., Any]) -> None:
+    """Have compiled code call `native` in place of `function`.
 
-
-def kernel(function: Callable[..., Any]) -> Any:
-    """Compile a function that releases the GIL and is cached on disk, until its file or the `engine` changes."""
-    function.__qualname__ += f"_{engine()}"
-    return njit(function, cache=True, nogil=True, error_model="numpy")
-
-
-def inlined(function: Callable[..., Any]) -> Any:
-    """Compile a helper of a `kernel`."""
-    return njit(function, forceinline=True)
+    The module of `function` then counts as a library: `digest` and `freeze` do not look inside it.
+    """
+    overload(function, strict=False)(lambda *_, **__: native)
+    _overloaded_modules.add(function.__module__)
 
 
 def _is_own(value: Any) -> bool:
-    """Tell whether `value` is a function or module of the game's, rather than a library's."""
+    """Tell whether `value` is a function or module of the caller's, rather than a library's."""
     if not isinstance(value, FunctionType | ModuleType):
         return False
     home = value.__name__ if isinstance(value, ModuleType) else value.__module__ or ""
-    return home != _BITS and home.partition(".")[0] not in _LIBRARIES
+    return home not in _overloaded_modules and home.partition(".")[0] not in _LIBRARIES
 
 
 def _cells(function: FunctionType) -> list[Any]:

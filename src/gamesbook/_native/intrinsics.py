@@ -7,6 +7,8 @@ from typing import Any
 from llvmlite import ir  # type: ignore[import-untyped]
 from numba import types
 from numba.core import cgutils
+from numba.cpython.unsafe import numbers
+from numba.cpython.unsafe import tuple as tuples
 from numba.extending import intrinsic
 
 LANES = 8  # how many children `highest_bound` compares at once
@@ -111,6 +113,8 @@ def _store(typing: Any, pointer: Any, offset: Any, words: Any) -> Any:
     return types.none(pointer, types.int64, words), generate
 
 
+trailing_zeros: Any = numbers.trailing_zeros
+tuple_setitem: Any = tuples.tuple_setitem
 popcount: Any = intrinsic(_popcount)
 nth_bit: Any = intrinsic(_nth_bit)
 highest_bound: Any = intrinsic(_highest_bound)

@@ -2,11 +2,8 @@
 
 from collections.abc import Iterable
 
-from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.cpython.unsafe.tuple import tuple_setitem
-from numba.extending import overload
-
-from gamesbook._native.intrinsics import popcount
+from gamesbook._native.freezing import compile_as
+from gamesbook._native.intrinsics import popcount, trailing_zeros, tuple_setitem
 
 __all__ = ["count", "lowest", "mask", "replace"]
 
@@ -52,9 +49,9 @@ def replace(items: tuple[int, ...], index: int, value: int) -> tuple[int, ...]:
 def _replace(items: tuple[int, ...], index: int, value: int) -> tuple[int, ...]:
     if not -len(items) <= index < len(items):
         raise IndexError("tuple index out of range")
-    return tuple_setitem(items, index + len(items) * (index < 0), value)  # type: ignore
+    return tuple_setitem(items, index + len(items) * (index < 0), value)  # type: ignore[no-any-return]
 
 
-overload(count)(lambda cells: lambda cells: popcount(cells))
-overload(lowest)(lambda cells: lambda cells: trailing_zeros(cells))  # type: ignore[call-arg]
-overload(replace, strict=False)(lambda items, index, value: _replace)
+compile_as(count, lambda cells: popcount(cells))
+compile_as(lowest, lambda cells: trailing_zeros(cells))
+compile_as(replace, _replace)

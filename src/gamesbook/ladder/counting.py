@@ -7,9 +7,9 @@ import numpy as np
 
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
-from gamesbook._native.freezing import kernel
 from gamesbook._native.intrinsics import nth_bit
 from gamesbook.ladder._engine.compiler import compiled, interruptible
+from gamesbook.ladder._engine.jitting import kernel
 from gamesbook.ladder._engine.positions import COUNT, ONGOING, RESULT, STOPPED
 from gamesbook.ladder.matches import MAX_GAMES
 from gamesbook.ladder.rules import MAX_PLIES, Game

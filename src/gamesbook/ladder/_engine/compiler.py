@@ -10,12 +10,12 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from numba import cfunc, types
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numpy.typing import NDArray
 
-from gamesbook._native.freezing import digest, engine, freeze
+from gamesbook._native.caching import COMPILE_ERRORS, c_function
+from gamesbook._native.freezing import digest, freeze
 from gamesbook.ladder._engine import positions
+from gamesbook.ladder._engine.jitting import ENGINE
 from gamesbook.ladder._engine.positions import (
     BAD_SEQUEL,
     HEADER,
@@ -30,7 +30,7 @@ from gamesbook.ladder.rules import AGAIN, DRAW, LOSS, MAX_PLIES, MAX_WORDS, NEXT
 
 Words = NDArray[np.int64]
 
-_ROW = types.CPointer(types.int64)  # type: ignore[no-untyped-call]
+_SIGNATURE = "int64(CPointer(int64), CPointer(int64), int64, int64)"
 _ADVANCE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int64, ctypes.c_int64)
 _SEQUELS = "ladder.NEXT, AGAIN, WIN, DRAW or LOSS"
 _REHEARSED_PLIES = 200
@@ -101,7 +101,7 @@ def compiled(game: Game) -> Compiled:
         "STATE": getattr(game.start, "_make", tuple)(zeros),
         "MASKS": (0,) * len(masks),
     }
-    tag = digest(engine(), list(bound.values()))
+    tag = digest(ENGINE, list(bound.values()))
     start = np.array([ONGOING, 0, game.cap or UNCAPPED, 0, *game.start, *masks], np.int64)
     with _lock:
         steps = [] if (tag, game.start) in _rehearsed else _rehearse(game)
@@ -136,10 +136,9 @@ def interruptible(kernel: Callable[..., Any], stop: NDArray[np.bool_], *argument
 
 
 def _compile(game: Game, tag: str, bound: dict[str, Any]) -> Any:
-    signature = types.int64(_ROW, _ROW, types.int64, types.int64)
     try:
-        return cfunc(signature, cache=True)(freeze(positions.advance, tag, bound))
-    except (NumbaError, UnsupportedBytecodeError) as error:
+        return c_function(freeze(positions.advance, tag, bound), _SIGNATURE)
+    except COMPILE_ERRORS as error:
         lines = [line.strip() for line in str(error).splitlines()]
         cause = next((line for line in lines if line and not line.startswith("Failed in")), "")
         remedy = next((remedy for sign, remedy in _REMEDIES.items() if sign in str(error)), _GENERAL_REMEDY)

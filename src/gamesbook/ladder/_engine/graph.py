@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from gamesbook._native.freezing import inlined, kernel
+from gamesbook._native.caching import inlined
 from gamesbook._native.intrinsics import nth_bit
+from gamesbook.ladder._engine.jitting import kernel
 from gamesbook.ladder._engine.positions import HEADER, LEFT, ONGOING, PLAYER, RESULT, STRIDE, UNCAPPED
 
 EMPTY = -1  # in the hash table

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from gamesbook._native.freezing import inlined, kernel
+from gamesbook._native.caching import inlined
 from gamesbook._native.intrinsics import LANES, highest_bound, nth_bit, popcount
+from gamesbook.ladder._engine.jitting import kernel
 from gamesbook.ladder._engine.positions import COUNT, ONGOING, PLAYER, RESULT, STOPPED, STRIDE, scramble
 
 NODE = np.dtype(
