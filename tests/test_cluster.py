@@ -14,6 +14,7 @@ from dependencies import require
 
 from gamesbook import blotto, halite, ladder
 from gamesbook._core import cluster as _cluster
+from gamesbook._core import jobs
 
 pytestmark = pytest.mark.slow
 LOOPBACK = {
@@ -94,6 +95,21 @@ def test_the_variable_sends_a_proof_to_the_cluster(cluster, monkeypatch):
     assert tasks_seen(cluster) > before
     _cluster.client(cluster.scheduler.address).close()
     _cluster.client.cache_clear()
+
+
+@pytest.mark.parametrize("named_by", ["variable", "parallel_config"])
+def test_a_cluster_of_one_worker_does_the_jobs_itself(monkeypatch, named_by):
+    distributed = require("distributed")
+    with (
+        distributed.LocalCluster(n_workers=1, threads_per_worker=1, silence_logs=50, **LOOPBACK) as alone,
+        distributed.Client(alone, set_as_default=False) as client,
+        joblib.parallel_config(**{"backend": "dask", "client": client} if named_by != "variable" else {}),
+    ):
+        if named_by == "variable":
+            monkeypatch.setenv(_cluster.VARIABLE, alone.scheduler_address)
+            monkeypatch.setattr(_cluster, "client", {alone.scheduler_address: client}.get)
+        places = jobs.run_jobs(lambda _: os.getpid(), range(4), description="", n_jobs=None)
+        assert set(places) == set(client.run(os.getpid).values()) != {os.getpid()}
 
 
 def command(*words):

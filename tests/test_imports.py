@@ -25,7 +25,7 @@ SUBJECTS = {
 MAY_USE = {"gamesbook.equilibrium": {"gamesbook.blotto"}}
 ROOMS = {  # a room may import those before it
     "gamesbook": "_core _native stored theme blotto convergence convergence_plots equilibrium risk ladder halite "
-    "chapters publishing cli __main__",
+    "experiments chapters publishing cli __main__",
     "gamesbook.equilibrium": "matrix game exact full_size plots experiments",
     "gamesbook.halite": "engine replays bots imitation arena plots viewer experiments",
 }
@@ -35,7 +35,7 @@ SOURCE = {
 }
 
 
-@pytest.mark.parametrize("module", ["gamesbook", "gamesbook.cli", *sorted(SUBJECTS)])
+@pytest.mark.parametrize("module", ["gamesbook", "gamesbook.cli", "gamesbook.experiments", *sorted(SUBJECTS)])
 def test_a_module_loads_no_other_subject_and_no_presentation(module):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = set(

@@ -1,11 +1,10 @@
 """The ``gamesbook`` command. Each subcommand imports what it needs, so that ``--help`` is quick."""
 
-import inspect
 import logging
 import re
+import signal
 import sys
 import warnings
-from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,7 +14,6 @@ from typer.core import TyperCommand
 
 from gamesbook._core.cluster import use_scheduler
 
-_PARTS_WITH_EXPERIMENTS = ("blotto", "equilibrium", "halite", "ladder")
 _JOINT = "\0"  # between a parameter's name and value; no argument can contain it
 Scheduler = Annotated[
     str | None,
@@ -118,18 +116,12 @@ def experiment(
     scheduler: Scheduler = None,
 ) -> None:
     """Regenerate a result that the book reads from data/."""
-    from gamesbook import stored
+    from gamesbook import experiments, stored
     from gamesbook.publishing.output import check_folder
 
-    known, owner = {}, [part for part in _PARTS_WITH_EXPERIMENTS if name.startswith(f"{part}-")]
-    for part in owner or _PARTS_WITH_EXPERIMENTS:
-        known.update(import_module(f"gamesbook.{part}.experiments").EXPERIMENTS)
-    if name not in known:
-        raise ValueError(f"There is no experiment {name!r}. Choose from {', '.join(known)}.")
-    folder = check_folder(out)
+    chosen, folder = experiments.find(name), check_folder(out)
     use_scheduler(scheduler)
-    resumes = "checkpoints" in inspect.signature(known[name]).parameters
-    table, settings = known[name](checkpoints=check_folder(checkpoints)) if resumes else known[name]()
+    table, settings = chosen.run(checkpoints.expanduser())
     typer.echo(f"Wrote {stored.save(name, table, settings, folder)}")
 
 
@@ -172,6 +164,25 @@ def train(
     recipe = imitation.Recipe(**{name: value for name, value in given.items() if value is not None})
     result = imitation.train(replays, out, recipe, seat=seat, team=team, device=device)
     typer.echo(f"Wrote {result.model}, which predicts {result.accuracy:.1%} of the moves in the test games.")
+
+
+@app.command()
+def tune(
+    names: Annotated[list[str], typer.Argument(help="The settings to tune, such as homeward caution.")],
+    games: Annotated[int, typer.Option(help="How many to play. Each takes a few seconds.")] = 100,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same settings.")] = 0,
+    steps: Annotated[int, typer.Option(help="The length of a game.")] = 400,
+    checkpoint: Annotated[
+        Path | None, typer.Option(help="A file to save each game in, and resume from.")
+    ] = None,
+) -> None:
+    """Tune settings of the Halite rule bot by self-play, and print them beside their defaults.
+
+    For example: gamesbook tune homeward caution --games 200 --checkpoint tuning.json
+    """
+    from gamesbook.halite.arena.tuning import retune
+
+    typer.echo(retune(names, games, seed, steps, checkpoint).to_string(float_format="{:.4g}".format))
 
 
 @app.command(
@@ -236,6 +247,9 @@ def main() -> None:
     """Run the command, and show a warning or a failure as one plain message."""
     warnings.showwarning = lambda message, *_, **__: _complain(f"Warning: {message}")
     logging.getLogger("papermill").addHandler(logging.NullHandler())  # its failures arrive as exceptions too
+    for name in {"SIGTERM", "SIGHUP", "SIGBREAK"} & set(dir(signal)):  # unwind, and leave no temporary files
+        if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:  # nohup ignores one
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
     try:
         app()
     except (ValueError, OSError) as error:

@@ -10,6 +10,7 @@ from gamesbook._core.files import as_json, replace_file
 from gamesbook._core.resources import DATA
 
 FORMAT = 1
+Result = tuple[pd.DataFrame, dict[str, Any]]  # a table, and the settings that made it
 
 
 def save(name: str, table: pd.DataFrame, settings: dict[str, Any], folder: Path) -> Path:
@@ -23,7 +24,7 @@ def save(name: str, table: pd.DataFrame, settings: dict[str, Any], folder: Path)
     return replace_file(folder / f"{name}.json", as_json(content))
 
 
-def load(name: str, folder: Path = DATA) -> tuple[pd.DataFrame, dict[str, Any]]:
+def load(name: str, folder: Path = DATA) -> Result:
     """Return a stored table and its settings."""
     path = folder / f"{name}.json"
     content = json.loads(path.read_text(encoding="utf-8"))

@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import partial
 
 import joblib
 import numpy as np
@@ -12,9 +13,12 @@ from hypothesis import strategies as st
 from openskill.models import PlackettLuce
 from pandas.testing import assert_frame_equal
 
-from gamesbook import halite
+from gamesbook import halite, stored
+from gamesbook.halite import experiments
 from gamesbook.halite.arena import fixtures
 from gamesbook.halite.arena.leagues import draw_tables
+from gamesbook.halite.bots.rule.settings import Settings
+from gamesbook.halite.imitation.bots import HybridSettings
 
 SHORT = {"episode_steps": 12, "n_jobs": 1}
 RANDOMS = {f"r{seed}": halite.random_agent(seed) for seed in range(6)}
@@ -112,11 +116,11 @@ def test_a_league_resumes_after_a_torn_write_and_repeats_no_game(tmp_path, monke
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"seed": 0', '"seed": 1', "has seed 1, but this league has 0"),
-        ('"format": 1', '"format": 2', "has format 2"),
-        ("Random(seed=2)", "Random(seed=9)", "has agent r2"),
+        ('"seed": 0', '"seed": 1', "made with seed 1, not 0"),
+        ('"format": 2', '"format": 3', "has format 3"),
+        ("Random(seed=2)", "Random(seed=9)", "made with agent r2"),
         ('"kind"', '"notes"', "not a league's checkpoint"),
-        ('"places"', '"ranks"', "line 2 is damaged"),
+        ('"places"', '"ranks"', "damaged: line 2"),
         ('"game": 1', '"game": 5', "not the one that this league draws"),
     ],
 )
@@ -128,6 +132,65 @@ def test_another_leagues_checkpoint_is_refused_and_kept(tmp_path, old, new, mess
     with pytest.raises(ValueError, match=message):
         halite.league(RANDOMS, 4, checkpoint=path, **SHORT)
     assert path.read_text() == text
+
+
+class Cautious(Spender):
+    def __init__(self, caution):
+        super().__init__()
+        self.caution = caution
+
+
+def idler(patience):
+    def agent(observation, configuration, patience=patience):
+        return {}
+
+    return agent
+
+
+@pytest.mark.parametrize("make", [Cautious, idler, lambda number: partial(idler(0), patience=number)])
+def test_a_number_that_a_name_does_not_show_is_noticed(tmp_path, make):
+    def league(number):
+        agents = {"mine": make(number), "other": Spender()}
+        return halite.league(agents, 1, checkpoint=tmp_path / "league.jsonl", isolate=False, **SHORT)
+
+    assert_same_league(league(1), league(1))
+    with pytest.raises(ValueError, match="other attributes or arguments of an agent"):
+        league(2)
+
+
+def retune_a_default(monkeypatch):
+    """Do as an edit of settings.py would, which leaves the bot's `repr` as it was."""
+    for kind in (Settings, HybridSettings):
+        without, homeward, *rest = kind.__init__.__defaults__
+        monkeypatch.setattr(kind.__init__, "__defaults__", (without, homeward / 2, *rest))
+    monkeypatch.setattr(Settings.__dataclass_fields__["homeward"], "default", homeward / 2)
+
+
+def refit_a_model(monkeypatch):
+    load = stored.load
+    monkeypatch.setattr(stored, "load", lambda name: (load(name)[0].assign(coefficient=1.0), {}))
+
+
+@pytest.mark.parametrize("change", [retune_a_default, refit_a_model])
+def test_a_retuned_rule_bot_is_noticed_unless_it_does_not_play(tmp_path, monkeypatch, change):
+    def league(name, make):
+        return halite.league({name: make(), "other": Spender()}, 1, checkpoint=tmp_path / name, **SHORT)
+
+    league("rules", halite.rule_agent)
+    unaffected, written = league("miner", halite.miner_agent), repr(halite.rule_agent())
+    change(monkeypatch)
+    assert repr(halite.rule_agent()) == written
+    with pytest.raises(ValueError, match="other defaults of the rule bot"):
+        league("rules", halite.rule_agent)
+    assert_same_league(league("miner", halite.miner_agent), unaffected)
+
+
+def test_the_experiment_on_parts_notices_a_change_to_its_last_bot(tmp_path, monkeypatch):
+    monkeypatch.setattr(experiments, "play_fixtures", lambda *_: iter(()))
+    design = experiments.parts_design(**experiments.parts(tmp_path)[1])
+    monkeypatch.setattr(experiments, "parts_design", lambda *_: [*design[:-1], ["dodging"]])
+    with pytest.raises(ValueError, match="made with other bots"):
+        experiments.parts(tmp_path)
 
 
 @pytest.mark.parametrize(

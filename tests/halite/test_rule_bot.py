@@ -9,8 +9,10 @@ from halite_positions import assert_safe_and_affordable, positions, together
 from halite_reference import environment
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
-from gamesbook import halite, stored
+from gamesbook import cli, halite, stored
+from gamesbook.experiments import EXPERIMENTS
 from gamesbook.halite import experiments
 from gamesbook.halite.arena import tuning
 from gamesbook.halite.arena.ablation import part_effects
@@ -154,10 +156,10 @@ def test_a_model_fitted_on_a_few_games_does_about_as_well_as_the_stored_one(shar
 def test_experiments_on_real_games_say_what_they_need(monkeypatch, tmp_path):
     monkeypatch.delenv(experiments.CHAMPION_VARIABLE, raising=False)
     with pytest.raises(ValueError, match="Set GAMESBOOK_CHAMPION"):
-        experiments.EXPERIMENTS["halite-moves"]()
+        EXPERIMENTS["halite-moves"].run(tmp_path)
     monkeypatch.setenv(experiments.CHAMPION_VARIABLE, str(tmp_path))
     with pytest.raises(ValueError, match="holds none"):
-        experiments.EXPERIMENTS["halite-course"]()
+        EXPERIMENTS["halite-course"].run(tmp_path)
 
 
 def test_the_regression_recovers_planted_effects():
@@ -185,3 +187,18 @@ def test_tuning_moves_a_setting_towards_the_seats_that_bank_more(monkeypatch):
     steps = tuning.tune(start, ["pace"], seed=0)
     end = [next(steps) for _ in range(100)][-1]
     assert end == replace(start, pace=pytest.approx(30, rel=0.05))
+
+
+def test_the_command_tunes_and_resumes_to_the_same_settings(tmp_path, monkeypatch):
+    def command(games, *more):
+        words = ["tune", "homeward", "pace", "--steps", "30", "--games", str(games), *more]
+        return CliRunner().invoke(cli.app, words, catch_exceptions=False).stdout
+
+    whole, saved = command(3), ["--checkpoint", str(tmp_path / "tuning.json")]
+    default, tuned = map(float, whole.splitlines()[1].removeprefix("homeward").split())
+    assert tuned != default == Settings().homeward
+    assert command(2, *saved) != whole == command(3, *saved)
+    monkeypatch.delattr(tuning, "play")
+    assert command(3, *saved) == whole
+    with pytest.raises(ValueError, match=r"no setting 'without'\. Choose from homeward"):
+        command(1, "without")

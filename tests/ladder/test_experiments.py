@@ -1,10 +1,12 @@
 """The stored results: that they are complete, and that a sample of each comes out the same again."""
 
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
 from ladder_published import LARGE, SMALL
+from released_files import FILES, HEXAPAWN
 
 from gamesbook import ladder, stored
 from gamesbook._core.resources import DATA
@@ -68,3 +70,21 @@ def test_a_repeat_comes_out_the_same(tmp_path):
     row = [row for row in rows("ladder-repeats") if row["game"] == "Hex 3x3"][-1]
     entry = replace(ENTRIES["Hex 3x3"], budget=row["budget"])
     assert experiments.repeat(entry, row["seed"], row["exploration"], row["sequential"], tmp_path) == row
+
+
+@pytest.mark.parametrize("saved_by_format_1", [False, True])
+def test_a_stored_job_is_done_again_at_another_exploration_constant(tmp_path, monkeypatch, saved_by_format_1):
+    if saved_by_format_1:
+        shutil.copytree(FILES / "jobs", tmp_path, dirs_exist_ok=True)
+    usual = experiments.solve(HEXAPAWN, tmp_path)
+    monkeypatch.setattr(experiments, "EXPLORATION", 100.0)
+    expected = ladder.solve(HEXAPAWN.game).near_perfect(HEXAPAWN.perfect_budget, exploration=100.0) or 0
+    assert experiments.solve(HEXAPAWN, tmp_path)["near_perfect"] == expected != usual["near_perfect"]
+
+
+def test_a_damaged_job_is_named(tmp_path):
+    experiments.solve(HEXAPAWN, tmp_path)
+    (path,) = tmp_path.iterdir()
+    path.write_bytes(path.read_bytes()[:50])
+    with pytest.raises(ValueError, match=f"{path.name} is not .* or is damaged"):
+        experiments.solve(HEXAPAWN, tmp_path)

@@ -12,6 +12,8 @@ import pytest
 import released_interface as current
 from dependencies import require
 
+from gamesbook.experiments import EXPERIMENTS
+
 RELEASED = json.loads(Path(__file__).with_name("interface.json").read_text(encoding="utf-8"))
 BOOK = Path(__file__).parents[2] / "book"
 
@@ -76,3 +78,7 @@ def test_a_downloaded_chapter_still_reads_its_parameters(chapter, short_game):
 @pytest.fixture
 def short_game():
     return Path(__file__).parent / "files/replays/0.json.gz"
+
+
+def test_every_experiment_can_still_be_run_by_its_name():
+    assert set(RELEASED["experiments"]) <= set(EXPERIMENTS)

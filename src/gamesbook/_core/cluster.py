@@ -37,3 +37,22 @@ def client(address: str) -> Any:
         connection.close()
         raise ValueError(f"The scheduler has no workers. Start one with: dask worker {address}") from None
     return connection
+
+
+def backend(active: Any) -> Any:
+    """Return a joblib backend for the cluster that the variable names, or that the `active` one uses; else None."""
+    if address := os.environ.get(VARIABLE):
+        from joblib import parallel_config
+        from joblib.parallel import get_active_backend
+
+        with parallel_config(backend="dask", client=client(address)):
+            active = get_active_backend()[0]
+    if not hasattr(active, "submit_kwargs"):
+        return None
+
+    class AlwaysRemote(type(active)):  # type: ignore[misc]
+        def effective_n_jobs(self, n_jobs: int) -> int:
+            return max(int(super().effective_n_jobs(n_jobs)), 2)  # with 1, joblib would run the jobs itself
+
+    patience = active.wait_for_workers_timeout
+    return AlwaysRemote(client=active.client, wait_for_workers_timeout=patience, **active.submit_kwargs)

@@ -1,7 +1,9 @@
 """Writing a file so that an interruption leaves the old one or the new one, never a part."""
 
+import glob
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +12,21 @@ def replace_file(path: Path, content: bytes) -> Path:
     """Write `content` to `path` in one step, making its folder if need be, and return the path."""
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f"{path.name}.{os.getpid()}.part")
-    with unfinished.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    return unfinished.replace(path)
+    try:
+        with unfinished.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        return unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def remove_parts(path: Path) -> None:
+    """Remove what was left by a process that was killed while it replaced `path`."""
+    with suppress(OSError):
+        for part in path.parent.glob(f"{glob.escape(path.name)}.[0-9]*.part"):
+            part.unlink()
 
 
 def write_whole(path: Path, content: bytes) -> Path:

@@ -1,12 +1,12 @@
 """Independent jobs, run through joblib under a progress bar."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, wait
 from functools import partial
 from importlib import import_module
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
 from tqdm import tqdm
 
@@ -14,6 +14,8 @@ from gamesbook._core import cluster
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+WAKE_EVERY = 0.1  # seconds. On Windows, Ctrl-C is not heard until a wait ends.
 
 
 def progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
@@ -39,10 +41,16 @@ def run_jobs(
 
 def pool(n_jobs: int | None, **options: Any) -> Parallel:
     """Return joblib's workers: the cluster that was named, if any, and else threads or what joblib is set to."""
-    if address := os.environ.get(cluster.VARIABLE):
-        with cluster.client(address).as_current(), parallel_config(backend="dask"):
-            return Parallel(n_jobs=workers(n_jobs), **options)
+    if backend := cluster.backend(get_active_backend()[0]):
+        return Parallel(n_jobs=workers(n_jobs), backend=backend, **options)
     return Parallel(n_jobs=workers(n_jobs), prefer="threads", **options)
+
+
+def wait_for(future: Future[Result]) -> Result:
+    """Return the result of a `future`."""
+    while not wait([future], WAKE_EVERY).done:
+        pass
+    return future.result()
 
 
 def task(job: Callable[..., Any], *arguments: Any) -> Any:

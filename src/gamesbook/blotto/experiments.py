@@ -2,7 +2,6 @@
 
 import time
 import warnings
-from typing import Any
 
 import pandas as pd
 
@@ -12,9 +11,10 @@ from gamesbook.blotto.proof.restarts import judge_restarts
 from gamesbook.blotto.proof.solver import best_response
 from gamesbook.blotto.rounds import riddler
 from gamesbook.blotto.scoring import standings
+from gamesbook.stored import Result
 
 
-def proofs() -> tuple[pd.DataFrame, dict[str, Any]]:
+def proofs() -> Result:
     """Prove each round for up to ten minutes, and judge restarts against the result."""
     time_limit, starts, seed, rows = 600, 100_000, 0, []
     for number, field in enumerate(first_rounds(5), start=1):
@@ -38,7 +38,7 @@ def proofs() -> tuple[pd.DataFrame, dict[str, Any]]:
     return pd.DataFrame(rows), {"time_limit": time_limit, "starts": starts, "seed": seed}
 
 
-def backtests() -> tuple[pd.DataFrame, dict[str, Any]]:
+def backtests() -> Result:
     """Enter each standard forecaster's best reply in rounds 2 to 4. Round 5 has other castles."""
     starts, resamples, seed = 3600, 2000, 0
     return backtest(first_rounds(4), None, starts, resamples, seed), {
@@ -52,6 +52,3 @@ def first_rounds(last: int) -> list[Field]:
     """Return the Riddler rounds from 1 to `last`."""
     with warnings.catch_warnings(action="ignore", category=FieldWarning):  # round 2's row in tenths
         return [riddler(number) for number in range(1, last + 1)]
-
-
-EXPERIMENTS = {"blotto-proofs": proofs, "blotto-backtest": backtests}

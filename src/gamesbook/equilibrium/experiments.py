@@ -1,7 +1,5 @@
 """The long experiments on the Riddler's game. ``gamesbook experiment`` stores their results in data/."""
 
-from typing import Any
-
 import pandas as pd
 
 from gamesbook import blotto
@@ -10,8 +8,7 @@ from gamesbook.equilibrium.full_size.approximate import approximate_blotto, as_f
 from gamesbook.equilibrium.full_size.riddler import RIDDLER, riddler_mix
 from gamesbook.equilibrium.full_size.tournaments import entering
 from gamesbook.equilibrium.game.mixes import dashed
-
-Result = tuple[pd.DataFrame, dict[str, Any]]
+from gamesbook.stored import Result
 
 
 def train() -> Result:
@@ -39,6 +36,3 @@ def tournaments() -> Result:
     mix, fields = riddler_mix(), enumerate(first_rounds(4), start=1)
     rows = [{"round": number, **entering(mix, field).summary()} for number, field in fields]
     return pd.DataFrame(rows), {}
-
-
-EXPERIMENTS = {"equilibrium-mix": train, "equilibrium-attacks": attacks, "equilibrium-rounds": tournaments}

@@ -1,18 +1,16 @@
 """The long experiments on Halite. ``gamesbook experiment`` stores their results in data/."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gamesbook._core.jobs import progress, run_jobs
-from gamesbook.halite.arena import checkpoints as _checkpoint
+from gamesbook.halite.arena.checkpoints import Games, fingerprint
 from gamesbook.halite.arena.fixtures import Fixture, fixture, play_fixtures, tabulate
 from gamesbook.halite.arena.leagues import league
 from gamesbook.halite.arena.playing import play
@@ -31,8 +29,8 @@ from gamesbook.halite.imitation.recipes import BLOCKS, Recipe
 from gamesbook.halite.imitation.training import learn, require_torch
 from gamesbook.halite.replays.reading import read_replay
 from gamesbook.halite.replays.stats import statistics
+from gamesbook.stored import Result
 
-Stored = tuple[pd.DataFrame, dict[str, Any]]
 CHAMPION_VARIABLE = "GAMESBOOK_CHAMPION"  # the folder of the champion's games
 _PARTS_OFF = (0, 2, 4, 5)  # in the four seats of a game
 OPENING = 40  # steps
@@ -54,7 +52,7 @@ def entrants() -> dict[str, Bot]:
     }
 
 
-def against_miners(checkpoints: Path | None = None) -> Stored:
+def against_miners(checkpoints: Path | None = None) -> Result:
     """Play the rule bot against three miners, with the seats rotated."""
     games, seed = 100, 1
     schedule = [fixture(game, seed, range(4)) for game in range(games)]
@@ -63,7 +61,7 @@ def against_miners(checkpoints: Path | None = None) -> Stored:
     return table, {"games": games, "seed": seed}
 
 
-def rated_league(checkpoints: Path | None = None) -> Stored:
+def rated_league(checkpoints: Path | None = None) -> Result:
     """Rate the `entrants`. The ratings follow from the stored results."""
     games, seed = 96, 2
     outcome = league(entrants(), games, seed, checkpoint=_file(checkpoints, "league"))
@@ -84,7 +82,7 @@ def parts_design(games: int, seed: int) -> list[list[str]]:
     return design
 
 
-def parts(checkpoints: Path | None = None) -> Stored:
+def parts(checkpoints: Path | None = None) -> Result:
     """Play games between four rule bots that each lack some parts. A seat's name lists them."""
     games, seed = 160, 3
     design = parts_design(games, seed)
@@ -93,7 +91,7 @@ def parts(checkpoints: Path | None = None) -> Stored:
     return _play(schedule, bots, names, checkpoints, "parts"), {"games": games, "seed": seed}
 
 
-def course() -> Stored:
+def course() -> Result:
     """Average the statistics of the champion and his opponents, and of each bot among copies of itself on his maps."""
     every = 20
     files = champion_files()[::every]
@@ -110,7 +108,7 @@ def _retrace(file: Path, rule_bot: Bot) -> pd.DataFrame:
     return pd.concat([real, *map(statistics, own)])
 
 
-def duel(checkpoints: Path | None = None) -> Stored:
+def duel(checkpoints: Path | None = None) -> Result:
     """Play two hybrids against two rule bots, with the seats rotated."""
     games, seed, names = 240, 7, ["Hybrid", "Hybrid", "Rule bot", "Rule bot"]
     schedule, bots = [fixture(game, seed, range(4)) for game in range(games)], entrants()
@@ -118,7 +116,7 @@ def duel(checkpoints: Path | None = None) -> Stored:
     return table, {"games": games, "seed": seed}
 
 
-def contest() -> Stored:
+def contest() -> Result:
     """Seat the network with more and more rules beside the rule bot. Each row has a seat's statistics by step."""
     games, seed = 40, 6
     schedule = [fixture(game, seed, range(4)) for game in range(games)]
@@ -154,7 +152,7 @@ def contest_game(game: Fixture, bots: dict[str, Bot]) -> pd.DataFrame:
     )
 
 
-def blocks(checkpoints: Path | None = None) -> Stored:
+def blocks(checkpoints: Path | None = None) -> Result:
     """Train with each kind of block for about the same time. On one core the two take equally long for a board."""
     require_torch()
     games, curves = split(read_lessons(champion_files()[0].parent)), []
@@ -167,7 +165,7 @@ def blocks(checkpoints: Path | None = None) -> Stored:
     return pd.concat(curves), {"boards": recipe.boards, "batch": recipe.batch, "seed": recipe.seed}
 
 
-def rule_agreement() -> Stored:
+def rule_agreement() -> Result:
     """Count how often the rule bot would have moved as the champion did, in the network's test games."""
     games = split(read_lessons(champion_files()[0].parent)).test
     return agreement.tally(games, agreement.by_bot(rule_agent(), "Rule bot")), {"games": len(games)}
@@ -192,14 +190,13 @@ def champion_files() -> list[Path]:
     return files
 
 
-def _fitted(fit: Callable[[Sequence[Path]], Stored], every: int) -> Stored:
-    table, figures = fit(champion_files()[::every])
+def fitted(model: str, every: int) -> Result:
+    """Fit one of the rule bot's models, on one in `every` of the champion's games."""
+    table, figures = getattr(fitting, f"fit_{model}")(champion_files()[::every])
     return table, {"every": every, **figures}
 
 
 def _file(checkpoints: Path | None, name: str) -> Path | None:
-    if checkpoints:
-        checkpoints.mkdir(parents=True, exist_ok=True)
     return checkpoints and checkpoints / f"halite-{name}.jsonl"
 
 
@@ -211,29 +208,10 @@ def _play(
     name: str,
 ) -> pd.DataFrame:
     """Play a `schedule`, from where its checkpoint left off."""
-    path = _file(checkpoints, name)
-    settings = {"first": schedule[0].seed, "bots": [_checkpoint.fingerprint(bot) for bot in bots[:4]]}
-    results = _checkpoint.resume(path, settings)[: len(schedule)] if path else []
+    settings = {"first": schedule[0].seed, "bots": [fingerprint(bot) for bot in bots]}
+    saved = Games(_file(checkpoints, name), settings, bots)
+    results = saved.recall(schedule)
     with Supervisor() as supervisor:
         fresh = play_fixtures(schedule[len(results) :], bots, Terms(EPISODE_STEPS, 3, 60), supervisor, None)
-        for result in progress(fresh, "Playing", len(schedule) - len(results)):
-            if path:
-                _checkpoint.append(path, result)
-            results.append(result)
+        results += map(saved.append, progress(fresh, "Playing", len(schedule) - len(results)))
     return tabulate(results, names)
-
-
-EXPERIMENTS: dict[str, Callable[..., Stored]] = {
-    "halite-spawning": partial(_fitted, fitting.fit_spawning, 2),
-    "halite-forecast": partial(_fitted, fitting.fit_forecast, 2),
-    "halite-moves": partial(_fitted, fitting.fit_moves, 5),
-    "halite-traps": partial(_fitted, fitting.fit_traps, 3),
-    "halite-miners": against_miners,
-    "halite-league": rated_league,
-    "halite-parts": parts,
-    "halite-course": course,
-    "halite-blocks": blocks,
-    "halite-agreement": rule_agreement,
-    "halite-duel": duel,
-    "halite-contest": contest,
-}

@@ -1,45 +1,40 @@
-"""The matches of a ladder so far, kept in a JSON file (docs/formats.md)."""
+"""The checkpoints of ladders and of the experiments on them (docs/formats.md)."""
 
 import hashlib
-import json
+import math
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
-from gamesbook._core.files import as_json, write_whole
+from gamesbook._core.checkpoints import Checkpoint, Content, Damaged, hash_of
+from gamesbook._native.freezing import digest
 from gamesbook.ladder._engine.compiler import compiled, fingerprint
 from gamesbook.ladder._engine.positions import ONGOING, PLAYER, RESULT
 from gamesbook.ladder.matches import Match, Referee
 from gamesbook.ladder.rules import Game
 
-FORMAT = 1
 _SAMPLED_PLIES = 3000
+_CODE = f"code for {sys.implementation.cache_tag}"
 
 
-class Checkpoint:
+class Matches(Checkpoint):
     """Plays each of a referee's matches once, and remembers it: in the file `path`, if there is one."""
 
+    kind = "a ladder's checkpoint"
+
     def __init__(self, referee: Referee, path: str | os.PathLike[str] | None) -> None:
-        if not isinstance(path, str | os.PathLike | None):
-            raise ValueError(f"checkpoint must be the path of a file, such as 'hex.json', not {path!r}.")
-        self.referee, self.path = referee, None if path is None else Path(path).expanduser()
-        self.matches: dict[tuple[int, int, int], Match] = {}
-        names = ("seed", "games", "threshold", "exploration", "sequential")
-        self.settings: dict[str, Any] = {
-            "game": referee.game.name,
-            "cap": referee.game.cap,
-            "rules": _behaviour(referee.game) if self.path else None,
-            **{name: getattr(referee, name) for name in names},
+        game, names = referee.game, ("seed", "games", "threshold", "exploration", "sequential")
+        settings = {"game": game.name, "cap": game.cap, "rules": _behaviour(game) if path else None}
+        settings |= {name: getattr(referee, name) for name in names}
+        if not getattr(game.play, "__module__", "").startswith("gamesbook."):
+            settings[_CODE] = fingerprint(game)  # a reader's edit may touch only rare positions
+        super().__init__(path, settings, {"rules": "rules", _CODE: "rules"})
+        self.referee = referee
+        self.matches = {
+            (each.number, each.weak, each.strong): each for each in self.load(self._restore) or ()
         }
-        if not getattr(referee.game.play, "__module__", "").startswith("gamesbook."):
-            # A reader's edit may touch only rare positions, so compare the code too.
-            self.settings[f"code for {sys.implementation.cache_tag}"] = fingerprint(referee.game)
-        if self.path and self.path.is_dir():
-            raise ValueError(f"checkpoint must name a file, such as 'hex.json', but {self.path} is a folder.")
-        if self.path and self.path.exists():
-            self._read(self.path)
         self._write()  # a path that cannot be written fails now, not after a long match
 
     def play(self, number: int, weak: int, strong: int) -> Match:
@@ -49,43 +44,49 @@ class Checkpoint:
             self._write()
         return self.matches[number, weak, strong]
 
-    def _read(self, path: Path) -> None:
-        remedy = "Delete it, or name another file."
-        try:
-            content = json.loads(path.read_bytes())
-            version = content["format"]
-            if version == FORMAT:
-                settings, matches = dict(content["settings"]), [Match(**row) for row in content["matches"]]
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise ValueError(f"{path} is not a ladder's checkpoint, or is damaged. {remedy}") from error
-        if version != FORMAT:
-            raise ValueError(f"{path} has format {version!r}, but this release reads {FORMAT}. {remedy}")
-        for name, value in self.settings.items():
-            is_code = name.startswith("code")  # absent if another version of Python made the file
-            if settings.get(name, value if is_code else None) != value:
-                was = (
-                    "other rules"
-                    if is_code or name == "rules"
-                    else f"{name} {settings.get(name)!r}, not {value!r}"
-                )
-                raise ValueError(f"The checkpoint {path} was made with {was}. {remedy}")
-        for match in matches:
-            if not self._is_possible(match):
-                raise ValueError(f"{path} is damaged: it holds the impossible {match}. {remedy}")
-            self.matches[match.number, match.weak, match.strong] = match
+    def upgrade(self, content: Content) -> None:
+        content["settings"].setdefault(_CODE, self.settings.get(_CODE))  # another Python made the file
 
-    def _is_possible(self, match: Match) -> bool:
-        fewest = 1 if self.referee.sequential else self.referee.games
-        return (
-            all(type(number) is int and number >= 0 for number in asdict(match).values())
-            and fewest <= match.games <= self.referee.games
-            and match.first_wins <= match.wins + match.losses
-        )
+    def _restore(self, content: Content) -> list[Match]:
+        matches, most = [Match(**row) for row in content["matches"]], self.referee.games
+        for match in matches:
+            if not (
+                all(type(number) is int and number >= 0 for number in asdict(match).values())
+                and (1 if self.referee.sequential else most) <= match.games <= most
+                and match.first_wins <= match.wins + match.losses
+            ):
+                raise Damaged(f"it holds the impossible {match}")
+        return matches
 
     def _write(self) -> None:
         if self.path:
-            matches = [asdict(match) for match in self.matches.values()]
-            write_whole(self.path, as_json({"format": FORMAT, "settings": self.settings, "matches": matches}))
+            self.save(matches=[asdict(match) for match in self.matches.values()])
+
+
+class Job(Checkpoint):
+    """One row of an experiment on a game, in a file of `folder` that is named by all that decides the row."""
+
+    kind = "a ladder experiment's checkpoint"
+    format = 2
+
+    def __init__(self, folder: Path, name: str, game: Game, settings: Content) -> None:
+        settings = {"rules": fingerprint(game), **settings}
+        super().__init__(folder / f"{name}-{self.format}-{hash_of(settings)}.json", settings)
+        # Format 1 is the bare row. Its name leaves out the exploration constant, which was the square root of 2.
+        arguments = tuple(settings[key] for key in ("key", "options", "iterations"))
+        former = folder / f"{name}-1-{digest(settings['seed'], settings['rules'], arguments)}.json"
+        if settings["exploration"] == math.sqrt(2) and former.is_file():
+            self.path = former
+
+    def row(self, compute: Callable[[], Content]) -> Content:
+        """Return the saved row, or else compute and save it."""
+        if (row := self.load(lambda content: dict(content["row"]))) is None:
+            self.save(row=(row := dict(compute())))
+        return row
+
+    def decode(self, data: bytes) -> Content:
+        content = super().decode(data)
+        return content if "format" in content else {"format": 1, "settings": self.settings, "row": content}
 
 
 def _behaviour(game: Game) -> str:

@@ -3,7 +3,6 @@
 Each saves its progress in a folder of checkpoints, and resumes from there.
 """
 
-import json
 import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -14,14 +13,11 @@ from typing import Any
 import pandas as pd
 
 from gamesbook import ladder
-from gamesbook._core.files import as_json, write_whole
 from gamesbook._core.jobs import progress
-from gamesbook._native.freezing import digest
-from gamesbook.ladder._engine.compiler import fingerprint
-from gamesbook.ladder.checkpoints import FORMAT
+from gamesbook.ladder.checkpoints import Job
 from gamesbook.ladder.uct import EXPLORATION
+from gamesbook.stored import Result
 
-Stored = tuple[pd.DataFrame, dict[str, Any]]
 Row = dict[str, Any]
 SEED = 0
 
@@ -76,7 +72,7 @@ ENTRIES = [
 ]
 
 
-def ladders(checkpoints: Path) -> Stored:
+def ladders(checkpoints: Path) -> Result:
     """Climb each game's ladder by sequential matches, and play its outcome chain."""
     rows = [climb(entry, checkpoints) for entry in progress(ENTRIES, "Ladders")]
     return pd.DataFrame(rows), {"seed": SEED, "sequential": True, "exploration": EXPLORATION}
@@ -85,9 +81,12 @@ def ladders(checkpoints: Path) -> Stored:
 def climb(entry: Entry, checkpoints: Path) -> Row:
     """Return one row of `ladders`."""
     game = entry.game
-    result = ladder.build(game, SEED, entry.budget, sequential=True, checkpoint=_file(checkpoints, game.name))
+    file = _file(checkpoints, game.name)
+    result = ladder.build(game, SEED, entry.budget, exploration=EXPLORATION, sequential=True, checkpoint=file)
     chain = [
-        _remembered(checkpoints, game, _self_play, entry.key, entry.options, iterations)
+        _remembered(
+            checkpoints, game, _self_play, key=entry.key, options=entry.options, iterations=iterations
+        )
         for iterations in result.levels["iterations"].tolist()
         if iterations != result.self_play["iterations"]
     ]
@@ -105,9 +104,9 @@ def climb(entry: Entry, checkpoints: Path) -> Row:
     }
 
 
-def _self_play(key: str, options: dict[str, Any], iterations: int) -> Row:
-    games = 1000 if iterations <= 100 else 200
-    shares = ladder.outcome_chain(ladder.game(key, **options), [iterations], SEED, games=games).iloc[0]
+def _self_play(key: str, options: dict[str, Any], iterations: int, seed: int, exploration: float) -> Row:
+    game, games = ladder.game(key, **options), 1000 if iterations <= 100 else 200
+    shares = ladder.outcome_chain(game, [iterations], seed, games=games, exploration=exploration).iloc[0]
     return {
         "iterations": iterations,
         "games": games,
@@ -115,7 +114,7 @@ def _self_play(key: str, options: dict[str, Any], iterations: int) -> Row:
     }
 
 
-def solutions(checkpoints: Path) -> Stored:
+def solutions(checkpoints: Path) -> Result:
     """Solve each game that is small enough, and find the iterations that UCT needs to play it nearly perfectly."""
     solvable = [entry for entry in ENTRIES if entry.perfect_budget]
     rows = [solve(entry, checkpoints) for entry in progress(solvable, "Solving")]
@@ -126,11 +125,16 @@ def solve(entry: Entry, checkpoints: Path) -> Row:
     """Return one row of `solutions`."""
     merged = {"merge_symmetries": True} if entry.key == "martian_tic_tac_toe" else {}
     return _remembered(
-        checkpoints, entry.game, _solve, entry.key, entry.options | merged, entry.perfect_budget
+        checkpoints,
+        entry.game,
+        _solve,
+        key=entry.key,
+        options=entry.options | merged,
+        iterations=entry.perfect_budget,
     )
 
 
-def _solve(key: str, options: dict[str, Any], budget: int) -> Row:
+def _solve(key: str, options: dict[str, Any], iterations: int, seed: int, exploration: float) -> Row:
     game = ladder.game(key, **options)
     solution = ladder.solve(game, max_states=100_000_000)
     best = solution.moves[solution.moves["value"] == solution.value]
@@ -143,8 +147,8 @@ def _solve(key: str, options: dict[str, Any], budget: int) -> Row:
         "plies": solution.plies or 0,
         "first_moves": len(solution.moves),
         "best_moves": best["label"].tolist(),
-        "budget": budget,
-        "near_perfect": solution.near_perfect(budget, SEED) or 0,
+        "budget": iterations,
+        "near_perfect": solution.near_perfect(iterations, seed, exploration=exploration) or 0,
     }
 
 
@@ -158,7 +162,7 @@ SEEDS, SEEDS_AT_OTHER_CONSTANTS = 10, 3
 CONSTANTS = [EXPLORATION * factor for factor in (1 / 4, 1 / 2, 2, 4)]
 
 
-def repeats(checkpoints: Path) -> Stored:
+def repeats(checkpoints: Path) -> Result:
     """Climb a few ladders again: with many seeds, by full and by sequential matches, and at other constants."""
     runs = [
         *product(REPEATED, range(SEEDS), [EXPLORATION], [False, True]),
@@ -198,13 +202,7 @@ def _file(folder: Path, name: str) -> Path:
     return folder / f"{re.sub(r'[^a-z0-9.]+', '-', name.lower())}.json"
 
 
-def _remembered(folder: Path, game: ladder.Game, job: Callable[..., Row], *arguments: Any) -> Row:
-    """Return ``job(*arguments)``, computed once for each version of the game's rules and of the format."""
-    key = digest(SEED, fingerprint(game), arguments)
-    path = folder / f"{job.__name__.strip('_')}-{FORMAT}-{key}.json"
-    if not path.is_file():
-        write_whole(path, as_json(job(*arguments)))
-    return dict(json.loads(path.read_bytes()))
-
-
-EXPERIMENTS = {"ladder-games": ladders, "ladder-solutions": solutions, "ladder-repeats": repeats}
+def _remembered(folder: Path, game: ladder.Game, job: Callable[..., Row], **arguments: Any) -> Row:
+    """Return ``job(**arguments)``, with the seed and the exploration constant, computed only once."""
+    arguments |= {"seed": SEED, "exploration": EXPLORATION}
+    return Job(folder, job.__name__.strip("_"), game, arguments).row(lambda: job(**arguments))

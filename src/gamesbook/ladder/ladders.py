@@ -14,7 +14,7 @@ from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
 from gamesbook.ladder._engine.compiler import compiled
 from gamesbook.ladder._engine.positions import COUNT
-from gamesbook.ladder.checkpoints import Checkpoint
+from gamesbook.ladder.checkpoints import Matches
 from gamesbook.ladder.counting import survey
 from gamesbook.ladder.matches import CONVERGED, MAX_GAMES, SELF_PLAY, Match, Referee, lower_bound
 from gamesbook.ladder.rules import Game
@@ -124,7 +124,7 @@ def build(
         raise ValueError(f"sequential must be True or False, not {sequential!r}.")
     referee = Referee(game, seed, games, check_threshold(threshold, games), exploration, sequential, n_jobs)
     rungs = list(takewhile(lambda rung: rung <= budget, schedule(int(compiled(game).start[COUNT]))))
-    saved = Checkpoint(referee, checkpoint)
+    saved = Matches(referee, checkpoint)
     survey(game, games=10)  # compiles the kernels before the clock starts
 
     deadline, pace, top, matches = time.monotonic() + seconds, 0.0, 1, []

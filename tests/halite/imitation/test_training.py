@@ -96,7 +96,7 @@ def test_a_run_is_never_overwritten_by_another(torch, run, replays, tmp_path):
         with pytest.raises(ValueError, match=message):
             train(replays, out, recipe, team=team)
 
-    refused("width = 8, not 32", Recipe())
+    refused("width 8, not 32", Recipe())
     refused("games and teacher", team="Other")
     refused("2,560 boards already", Recipe(boards=64, width=8, batch=32, learning_rate=0.01))
     torch.save({"format": 2}, out / "checkpoint.pt")

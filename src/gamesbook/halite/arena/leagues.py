@@ -11,7 +11,7 @@ from openskill.models import PlackettLuce
 
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
-from gamesbook.halite.arena import checkpoints
+from gamesbook.halite.arena.checkpoints import Games, fingerprint
 from gamesbook.halite.arena.fixtures import MAX_GAMES, Fixture, Result, fixture, play_fixtures, tabulate
 from gamesbook.halite.arena.seats import Agent, Supervisor, Terms, check_agent
 from gamesbook.halite.engine.board import EPISODE_STEPS, Floats, Ints
@@ -132,30 +132,21 @@ def league(
     games, seed = whole_number(games, "games", 1, MAX_GAMES), whole_number(seed, "seed", 0)
     terms = Terms(episode_steps, act_timeout, overage, isolate)
 
-    path, recorded = None if checkpoint is None else Path(checkpoint).expanduser(), []
-    if path:
-        settings = {
-            "seed": seed,
-            "agents": names,
-            **{
-                f"agent {n}": checkpoints.fingerprint(agent) for n, agent in zip(names, entrants, strict=True)
-            },
-            "episode_steps": terms.episode_steps,
-            "act_timeout": float(act_timeout),
-            "overage": float(overage),
-        }
-        recorded = checkpoints.resume(path, settings)
-
-    ratings = Ratings(len(names))
+    settings = {
+        "seed": seed,
+        "agents": names,
+        **{f"agent {name}": fingerprint(agent) for name, agent in zip(names, entrants, strict=True)},
+        "episode_steps": terms.episode_steps,
+        "act_timeout": float(act_timeout),
+        "overage": float(overage),
+    }
+    saved, ratings = Games(checkpoint, settings, entrants), Ratings(len(names))
 
     def season(supervisor: Supervisor) -> Iterator[Result]:
         for schedule in _rounds(ratings, games, seed):
-            yield from _recall(schedule, recorded, path)
-            unplayed = [game for game in schedule if game.game >= len(recorded)]
-            for result in play_fixtures(unplayed, entrants, terms, supervisor, n_jobs) if unplayed else ():
-                if path:
-                    checkpoints.append(path, result)
-                yield result
+            yield from (recorded := saved.recall(schedule))
+            if unplayed := schedule[len(recorded) :]:
+                yield from map(saved.append, play_fixtures(unplayed, entrants, terms, supervisor, n_jobs))
 
     results = []
     with Supervisor() as supervisor:
@@ -187,16 +178,6 @@ def _rounds(ratings: Ratings, games: int, seed: int) -> Iterator[list[Fixture]]:
         size = min(SEATS * len(tables), games - played)
         yield [fixture(played + k, seed, tables[k // SEATS]) for k in range(size)]
         played += size
-
-
-def _recall(schedule: Sequence[Fixture], recorded: Sequence[Result], path: Path | None) -> Iterator[Result]:
-    """Yield the results that a checkpoint already has for a round."""
-    for game, result in zip(schedule, recorded[schedule[0].game : schedule[-1].game + 1], strict=False):
-        if result[: len(game)] != game:
-            raise ValueError(
-                f"Game {game.game} in {path} is not the one that this league draws. Start a new file."
-            )
-        yield result
 
 
 def _summarise(ratings: Ratings, results: Sequence[Result], names: list[str]) -> League:

@@ -18,6 +18,7 @@ from typing import Any
 
 import cloudpickle
 
+from gamesbook._core.jobs import WAKE_EVERY
 from gamesbook.halite.arena import host
 from gamesbook.halite.bots.base import Bot
 from gamesbook.halite.engine.board import check_episode_steps, kaggle_configuration
@@ -109,10 +110,13 @@ class Process:
         with contextlib.suppress(OSError, ValueError):  # the listener reports a process that has ended
             self._child.stdin.write(pickle.dumps(request))
             self._child.stdin.flush()
-        try:
-            return self._replies.get(timeout=seconds)
-        except queue.Empty:
-            return ["TIMEOUT", f"It gave no answer in {seconds:.3g} seconds."]
+        deadline = time.monotonic() + seconds
+        while True:
+            try:
+                return self._replies.get(timeout=min(max(deadline - time.monotonic(), 0), WAKE_EVERY))
+            except queue.Empty:
+                if time.monotonic() >= deadline:
+                    return ["TIMEOUT", f"It gave no answer in {seconds:.3g} seconds."]
 
     def close(self) -> None:
         """End the process and any that it started."""

@@ -15,16 +15,16 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+from gamesbook._core.checkpoints import Checkpoint, Content
 from gamesbook._core.files import write_whole
 from gamesbook.halite.engine.board import SIZE
 from gamesbook.halite.imitation.features import PLANES
 from gamesbook.halite.imitation.lessons import BATCH, Batch
 from gamesbook.halite.imitation.muon import Muon
 from gamesbook.halite.imitation.network import UNet
-from gamesbook.halite.imitation.policy import FORMAT as MODEL_FORMAT
+from gamesbook.halite.imitation.policy import FORMAT
 from gamesbook.halite.imitation.recipes import Recipe
 
-FORMAT = 1  # of the checkpoint
 _WEIGHT_DECAY = 0.05
 
 
@@ -100,43 +100,39 @@ class Trainer:
         images, cells, moves = (torch.from_numpy(part).to(self.device) for part in batch)
         return self.network(images, cells), moves
 
-    def save(self, path: Path, settings: dict[str, Any]) -> None:
-        """Write a checkpoint of the run that has these `settings`."""
-        content = {
-            "format": FORMAT,
-            "settings": settings,
+    def state(self) -> Content:
+        """Return all that a checkpoint must hold."""
+        return {
             "boards": self.boards,
             "seconds": self.seconds,
             "curve": self.curve,
             "network": self.network.state_dict(),
             "optimisers": [optimiser.state_dict() for optimiser in self.optimisers],
         }
-        torch.save(content, buffer := io.BytesIO())
-        write_whole(path, buffer.getvalue())
 
-    def resume(self, path: Path, settings: dict[str, Any]) -> None:
-        """Take up from a checkpoint, or raise ValueError if it is damaged or from another run."""
-        try:
-            content = torch.load(path, self.device, weights_only=True)
-            version = content["format"]
-        except (pickle.UnpicklingError, RuntimeError, EOFError, OSError, LookupError, TypeError, ValueError):
-            raise ValueError(
-                f"{path} is damaged, or is no checkpoint. Move it away to start afresh."
-            ) from None
-        if version != FORMAT:
-            raise ValueError(
-                f"{path} has format {version}, but this release reads {FORMAT}. Upgrade gamesbook."
-            )
-        for name, value in settings.items():
-            if content["settings"][name] != value:
-                raise ValueError(
-                    f"{path} is from a run with {name} = {content['settings'][name]!r}, not {value!r}. "
-                    "Give the same to resume it, or choose another folder."
-                )
+    def restore(self, content: Content) -> "Trainer":
+        """Take up from a `state`."""
         self.network.load_state_dict(content["network"])
         for optimiser, saved in zip(self.optimisers, content["optimisers"], strict=True):
             optimiser.load_state_dict(saved)
         self.boards, self.seconds, self.curve = content["boards"], content["seconds"], content["curve"]
+        return self
+
+
+class Weights(Checkpoint):
+    """The `Trainer.state` of a run, as a PyTorch file."""
+
+    kind = "a checkpoint of training"
+
+    def encode(self, content: Content) -> bytes:
+        torch.save(content, buffer := io.BytesIO())
+        return buffer.getvalue()
+
+    def decode(self, data: bytes) -> Content:
+        try:
+            return dict(torch.load(io.BytesIO(data), "cpu", weights_only=True))
+        except (pickle.UnpicklingError, RuntimeError, EOFError, OSError) as error:
+            raise ValueError(error) from error
 
 
 def export(network: UNet) -> onnx.ModelProto:
@@ -161,5 +157,5 @@ def export(network: UNet) -> onnx.ModelProto:
 
 def write_model(model: onnx.ModelProto, card: dict[str, Any], path: Path) -> Path:
     """Write `model` as one file, with its format and its `card` in the metadata."""
-    onnx.helper.set_model_props(model, {"gamesbook": json.dumps({"format": MODEL_FORMAT, **card})})
+    onnx.helper.set_model_props(model, {"gamesbook": json.dumps({"format": FORMAT, **card})})
     return write_whole(path, model.SerializeToString())

@@ -110,15 +110,14 @@ def train(
 
 def learn(games: Split, out: Path, recipe: Recipe, device: str | None = None) -> "Trainer":
     """Train on `games` from where the checkpoint in `out` left off, without a look at the test games."""
-    from gamesbook.halite.imitation.trainer import Trainer, choose_device
+    from gamesbook.halite.imitation.trainer import Trainer, Weights, choose_device
 
     trainer = Trainer(recipe, choose_device(device))
     listing = ", ".join(f"{lesson.digest} {lesson.seat}" for part in games for lesson in part)
     settings = asdict(recipe) | {"games and teacher": hashlib.sha256(listing.encode()).hexdigest()[:12]}
     del settings["boards"]
-    if (out / CHECKPOINT).exists():
-        trainer.resume(out / CHECKPOINT, settings)
-    elif (out / MODEL).exists():
+    saved = Weights(out / CHECKPOINT, settings, {"games and teacher": "games and teacher"})
+    if not saved.load(trainer.restore) and (out / MODEL).exists():
         raise ValueError(f"{out} holds a model, but no checkpoint to resume from. Choose another folder.")
     if trainer.boards >= recipe.boards + recipe.batch:
         raise ValueError(
@@ -132,6 +131,6 @@ def learn(games: Split, out: Path, recipe: Recipe, device: str | None = None) ->
         trainer.step(batches, recipe.pace(seen))
         if trainer.boards % gap == 0 or trainer.boards >= recipe.boards:
             trainer.review(validation)
-            trainer.save(out / CHECKPOINT, settings)
+            saved.save(**trainer.state())
             write_whole(out / CURVE, pd.DataFrame(trainer.curve).to_csv(index=False).encode())
     return trainer
