@@ -4,13 +4,14 @@ import subprocess
 import sys
 import tracemalloc
 from dataclasses import replace
+from functools import partial
 
 import ladder_reference as reference
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from ladder_strength import match
+from ladder_strength import cpp_bot, match, our_bot, python_bot
 from scipy.stats import chisquare
 
 from gamesbook import ladder
@@ -110,13 +111,19 @@ def test_a_search_stays_inside_its_arrays(name, iterations, seed):
 
 
 @pytest.mark.parametrize(
-    ("name", "options", "peer"),
-    [("tic_tac_toe", {}, "tic_tac_toe"), ("hex", {"size": 5}, "hex(board_size=5)")],
+    ("peer", "opponent", "iterations", "games", "expected"),
+    [
+        ("hex(board_size=5)", cpp_bot, 100, 400, 0.5),
+        ("tic_tac_toe", partial(python_bot, bonus_for_endings=True), 100, 200, 0.5),
+        ("tic_tac_toe", cpp_bot, 200, 1000, 0.63),
+    ],
+    ids=["hex", "tic tac toe, with a bonus for endings", "tic tac toe"],
 )
-def test_plays_no_worse_than_open_spiel(name, options, peer):
-    reference.open_spiel()
-    score, error = match(ladder.game(name, **options), peer, iterations=100, games=300)
-    assert score > 0.5 - 2 * error
+def test_is_neither_stronger_nor_weaker_than_textbook_uct(peer, opponent, iterations, games, expected):
+    """OpenSpiel's own Python search, given that bonus, also scores about 63%: see `ladder_strength`."""
+    game = ladder.game("tic_tac_toe") if peer == "tic_tac_toe" else ladder.game("hex", size=5)
+    score, error = match(peer, our_bot(game), opponent, iterations, games)
+    assert abs(score - expected) < 3 * error
     assert error < 0.03
 
 
