@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gamesbook._core.jobs import wait_for
 from gamesbook._native.caching import COMPILE_ERRORS, c_function
 from gamesbook._native.freezing import digest, freeze
 from gamesbook.ladder._engine import positions
@@ -129,7 +130,7 @@ def interruptible(kernel: Callable[..., Any], stop: NDArray[np.bool_], *argument
         return kernel(*arguments, stop)
     with ThreadPoolExecutor(1) as pool:
         try:
-            return pool.submit(kernel, *arguments, stop).result()
+            return wait_for(pool.submit(kernel, *arguments, stop))
         except BaseException:
             stop[0] = True
             raise
