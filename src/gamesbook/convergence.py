@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import logsumexp
 from scipy.stats import binomtest, norm
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.checks import probability, whole_number
 
 __all__ = ["Density", "HitRate", "density", "hit_rate", "restart_curve", "starts_needed", "unseen_share"]
@@ -23,6 +24,7 @@ _MOST_LEVELS = 1500  # more distinct scores than this are rounded to as many lev
 _MOST_RESAMPLES = 100_000
 
 
+@checked
 @dataclasses.dataclass(frozen=True, eq=False)
 class Density:
     """A Gaussian kernel density estimate.
@@ -42,6 +44,7 @@ class Density:
     likelihoods: "pd.Series[float]" = dataclasses.field(repr=False)
 
 
+@checked
 @dataclasses.dataclass(frozen=True)
 class HitRate:
     """How many of the `starts` reached the `best` score seen, with an exact interval on the rate."""
@@ -71,7 +74,7 @@ def density(scores: ArrayLike, resamples: int = 1000, seed: int = 0, confidence:
     >>> bool(0.1 < estimate.bandwidth < 0.6)
     True
     """
-    values, tail = _as_scores(scores), (1 - probability(confidence, "confidence")) / 2
+    values, tail = as_scores(scores), (1 - probability(confidence, "confidence")) / 2
     resamples = whole_number(resamples, "resamples", 1, _MOST_RESAMPLES)
     levels, counts = np.unique(values, return_counts=True)
     spread = levels[-1] - levels[0]
@@ -140,7 +143,7 @@ def restart_curve(
     >>> restart_curve([1, 1, 1, 2], starts=[1, 2]).confidence_exact.tolist()
     [0.25, 0.4375]
     """
-    values, tail = _as_scores(scores), 1 - probability(confidence, "confidence")
+    values, tail = as_scores(scores), 1 - probability(confidence, "confidence")
     resamples = whole_number(resamples, "resamples", 1, _MOST_RESAMPLES)
     wanted = np.geomspace(1, min(len(values), 100_000), 70).round() if starts is None else np.ravel(starts)
     sizes = sorted({whole_number(n, "starts", 1, 1_000_000) for n in wanted.tolist()})
@@ -181,7 +184,7 @@ def hit_rate(scores: ArrayLike, confidence: float = 0.95) -> HitRate:
     >>> hit_rate([3, 5, 5, 4]).rate
     0.5
     """
-    values = _as_scores(scores)
+    values = as_scores(scores)
     hits = int((values == values.max()).sum())
     low, high = binomtest(hits, len(values)).proportion_ci(probability(confidence, "confidence"))
     return HitRate(float(values.max()), hits, len(values), float(low), float(high))
@@ -214,7 +217,8 @@ def unseen_share(starts: int, confidence: float = 0.95) -> float:
     return -math.expm1(math.log(miss) / whole_number(starts, "starts", 1))
 
 
-def _as_scores(scores: ArrayLike) -> Floats:
+def as_scores(scores: ArrayLike) -> Floats:
+    """Return one score a start, or raise ValueError."""
     try:
         values = np.asarray(scores, dtype=float)
     except (TypeError, ValueError):

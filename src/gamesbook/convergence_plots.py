@@ -1,5 +1,7 @@
 """Figures for `gamesbook.convergence`. Each takes an optional `ax` and returns the axes."""
 
+from typing import Annotated
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -7,14 +9,17 @@ from matplotlib.ticker import NullFormatter, StrMethodFormatter
 from numpy.typing import ArrayLike
 
 from gamesbook import theme
-from gamesbook.convergence import Density
+from gamesbook._core.annotations import checked, checked_except, table_from
+from gamesbook.convergence import Density, as_scores
 
 __all__ = ["best_curve", "confidence_curve", "density"]
 
 
+@checked_except("scores")
 def density(estimate: Density, scores: ArrayLike, ax: Axes | None = None) -> Axes:
     """Draw a density estimate and its band over a histogram of the scores."""
-    ax, curve, values = theme.axes(ax), estimate.curve, np.asarray(scores, dtype=float)
+    is_column = getattr(scores, "shape", ())[1:] == (1,)
+    values, curve, ax = as_scores(np.ravel(scores) if is_column else scores), estimate.curve, theme.axes(ax)
     levels, counts = np.unique(values, return_counts=True)
     if 1 < len(levels) <= 40:
         # One bar for each score, with the area that it would have if it reached halfway to its neighbours.
@@ -44,10 +49,15 @@ def density(estimate: Density, scores: ArrayLike, ax: Axes | None = None) -> Axe
     return ax
 
 
-def confidence_curve(curve: pd.DataFrame, confidence: float = 0.95, ax: Axes | None = None) -> Axes:
+@checked
+def confidence_curve(
+    curve: Annotated[pd.DataFrame, table_from("convergence.restart_curve", "confidence", "confidence_exact")],
+    confidence: float = 0.95,
+    ax: Axes | None = None,
+) -> Axes:
     """Draw the chance of reaching the best score seen against starts, from a `restart_curve`."""
     ax = _starts_axes(ax)
-    ax.axhline(confidence, color=theme.GREY, ls="--", lw=1, label=f"{confidence:.0%}")
+    ax.axhline(confidence, color=theme.GREY, ls="--", lw=1, label=f"{float(confidence):.0%}")
     ax.plot(curve["confidence_exact"], color=theme.BLUE, label="formula")
     title = "Confidence against the number of starts"
     ax.plot(curve["confidence"], "o", ms=3.5, color=theme.ORANGE, label="bootstrap")
@@ -57,12 +67,23 @@ def confidence_curve(curve: pd.DataFrame, confidence: float = 0.95, ax: Axes | N
     return ax
 
 
-def best_curve(curve: pd.DataFrame, confidence: float = 0.95, ax: Axes | None = None) -> Axes:
+@checked
+def best_curve(
+    curve: Annotated[
+        pd.DataFrame,
+        table_from("convergence.restart_curve", "best_mean", "best_mean_exact", "best_low", "best_low_exact"),
+    ],
+    confidence: float = 0.95,
+    ax: Axes | None = None,
+) -> Axes:
     """Draw the best score found against starts, from a `restart_curve` made with this `confidence`."""
     ax = _starts_axes(ax)
     ax.plot(curve["best_mean_exact"], color=theme.BLUE, label="mean best, formula")
     ax.plot(
-        curve["best_low_exact"], "--", color=theme.GREEN, label=f"unlucky best (reached by {confidence:.0%})"
+        curve["best_low_exact"],
+        "--",
+        color=theme.GREEN,
+        label=f"unlucky best (reached by {float(confidence):.0%})",
     )
     ax.plot(curve["best_mean"], "o", ms=3.5, color=theme.ORANGE, label="bootstrap")
     ax.plot(curve["best_low"], "o", ms=3.5, color=theme.ORANGE)

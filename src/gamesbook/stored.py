@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.files import as_json, replace_file
 from gamesbook._core.resources import DATA
 
@@ -13,7 +14,8 @@ FORMAT = 1
 Result = tuple[pd.DataFrame, dict[str, Any]]  # a table, and the settings that made it
 
 
-def save(name: str, table: pd.DataFrame, settings: dict[str, Any], folder: Path) -> Path:
+@checked
+def save(name: str | Path, table: pd.DataFrame, settings: dict[str, Any], folder: Path) -> Path:
     """Write `table` with the settings and the command that made it, and return the file."""
     content = {
         "format": FORMAT,
@@ -24,9 +26,14 @@ def save(name: str, table: pd.DataFrame, settings: dict[str, Any], folder: Path)
     return replace_file(folder / f"{name}.json", as_json(content))
 
 
-def load(name: str, folder: Path = DATA) -> Result:
+@checked
+def load(name: str | Path, folder: Path = DATA) -> Result:
     """Return a stored table and its settings."""
     path = folder / f"{name}.json"
+    if not path.is_file():
+        raise ValueError(
+            f"There is no stored result {path}. Check the name, or run gamesbook experiment {name}."
+        )
     content = json.loads(path.read_text(encoding="utf-8"))
     if content.get("format") != FORMAT:
         raise ValueError(

@@ -1,11 +1,13 @@
 """How forecasts would have done, had each been made before its round."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gamesbook._core.annotations import checked, checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
 from gamesbook.blotto import matches
@@ -18,9 +20,10 @@ MAX_BACKTEST_ENTRIES = 10_000  # a bootstrap of places replays the round robin
 MAX_RESAMPLES = 10_000
 
 
+@checked_except("rounds")
 def backtest(
     rounds: Sequence[Field],
-    forecasters: Mapping[str, Forecaster] | None = None,
+    forecasters: Mapping[Any, Forecaster] | None = None,
     starts: int = 3600,
     resamples: int = 2000,
     seed: int = 0,
@@ -47,6 +50,7 @@ def backtest(
         and what `placings` says of it.
     """
     check_rounds(rounds)
+    rounds = list(rounds)
     if len(rounds) < 2:
         raise ValueError("A backtest needs at least two rounds: one to learn from, and one to enter.")
     for each in rounds[1:]:
@@ -63,7 +67,8 @@ def backtest(
     return pd.concat(tables, ignore_index=True)
 
 
-def placings(plans: Sequence[Plan], field: Field, resamples: int = 2000, seed: int = 0) -> pd.DataFrame:
+@checked
+def placings(plans: Iterable[Plan], field: Field, resamples: int = 2000, seed: int = 0) -> pd.DataFrame:
     """Enter each plan in a round, with 95% intervals from redrawing the round's entries.
 
     Returns

@@ -1,11 +1,13 @@
 """Steepest-ascent hill climbing, from one start or from many."""
 
 import dataclasses
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from gamesbook._core.annotations import Workers, checked, checked_except, table_from
 from gamesbook._core.jobs import run_jobs
 from gamesbook.blotto import _kernels
 from gamesbook.blotto.field import Field
@@ -17,6 +19,7 @@ _STEPS_PER_CALL = 32  # Ctrl-C is heard between calls of the kernel
 _WORK_PER_JOB = 400_000_000  # in entries x castles x soldiers x starts; some hundredths of a second
 
 
+@checked
 @dataclasses.dataclass(frozen=True, eq=False)
 class Climb:
     """Where a climb ended, and how it got there.
@@ -39,6 +42,7 @@ class Climb:
     path: pd.DataFrame = dataclasses.field(repr=False)
 
 
+@checked_except("start")
 def climb(start: ArrayLike, field: Field) -> Climb:
     """Make the best move of one soldier, again and again, until no move raises the score.
 
@@ -69,13 +73,14 @@ def climb(start: ArrayLike, field: Field) -> Climb:
     return Climb(summit, len(path) - 1, score(summit, field), measured(table.rename_axis("step"), field))
 
 
+@checked
 def search(
     field: Field,
     starts: int = 3600,
     seed: int = 0,
     *,
     sampling: Sampling = "latin",
-    n_jobs: int | None = None,
+    n_jobs: Workers | None = None,
 ) -> pd.DataFrame:
     """Climb from many random starts.
 
@@ -118,7 +123,10 @@ def search(
     return measured(pd.DataFrame({**columns, "start": as_tuples(origins)}), field)
 
 
-def local_optima(climbs: pd.DataFrame) -> pd.DataFrame:
+@checked
+def local_optima(
+    climbs: Annotated[pd.DataFrame, table_from("blotto.search", "plan", "margin", "score")],
+) -> pd.DataFrame:
     """Return the distinct plans of a `search`, best first, with the number of ``starts`` that end on each."""
     optima = climbs.groupby("plan", sort=False).agg(
         margin=("margin", "first"), score=("score", "first"), starts=("score", "size")

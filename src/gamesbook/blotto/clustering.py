@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.scoring import as_tuples, standings
@@ -14,6 +15,7 @@ _MOST_FAMILIES = 8
 _SILHOUETTE_SAMPLE = 3000  # the silhouette takes time quadratic in the entries
 
 
+@checked
 @dataclasses.dataclass(frozen=True, eq=False)
 class Families:
     """A field divided into families, numbered from 1 by falling mean score.
@@ -37,6 +39,7 @@ class Families:
         return self.table.to_html()
 
 
+@checked
 def families(field: Field, count: int | None = None, seed: int = 0) -> Families:
     """Group the entries by the shape of their plans.
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from gamesbook._core.annotations import checked_except
 from gamesbook._core.checks import is_list
 from gamesbook.blotto.rules import Integers, Rules, whole_proportions
 
@@ -25,6 +26,7 @@ class FieldWarning(UserWarning):
     """Some rows were set aside, or a file was read in a way that deserves a look."""
 
 
+@checked_except("plans", "rules", "names", "weights", "castle_names", "entries")
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Field:
     """The entries of a tournament. Identical entries stay separate.
@@ -82,7 +84,7 @@ class Field:
         weights: ArrayLike | None = None,
         castle_names: Iterable[str] | None = None,
         strict: bool = False,
-        rows: Iterable[int] | None = None,
+        rows: Sequence[int] | None = None,
         faults: Mapping[int, str] | None = None,
         notes: Iterable[str] = (),
     ) -> None:
@@ -151,6 +153,10 @@ class Field:
     def subset(self, entries: ArrayLike) -> "Field":
         """Return the field of the entries at the given positions, or where a mask is true."""
         selection = np.asarray(entries)
+        if selection.ndim != 1 or (selection.size and selection.dtype.kind not in "biu"):
+            raise FieldError(
+                f"entries must list positions, such as [0, 2], or be a mask, not {entries!r:.60}."
+            )
         chosen = np.arange(len(self))[selection if selection.size else []]
         names = None if self.names is None else [self.names[i] for i in chosen]
         return Field(
@@ -159,7 +165,7 @@ class Field:
             names=names,
             weights=None if self.weights is None else self.weights[chosen],
             castle_names=self.castle_names,
-            rows=self.rows[chosen],
+            rows=self.rows[chosen].tolist(),
         )
 
 
@@ -230,4 +236,4 @@ def _report(rejected: pd.DataFrame, rows: int, strict: bool) -> None:
     if strict:
         raise FieldError(f"Illegal entry in {first}. Correct it, or turn strict off to set it aside.")
     message = f"Set aside {len(rejected):,} of {rows:,} rows, listed in field.rejected. The first is {first}."
-    warnings.warn(message, FieldWarning, stacklevel=3)
+    warnings.warn(message, FieldWarning, stacklevel=4)

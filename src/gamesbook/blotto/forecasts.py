@@ -4,7 +4,7 @@ A forecaster is anything that can be called with the past rounds, oldest first, 
 field. It sees nothing else, so any setting that it fits comes from those rounds alone.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Protocol
@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gamesbook._core.annotations import checked, checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook.blotto.climbing import local_optima, search
 from gamesbook.blotto.field import Field
@@ -43,6 +44,7 @@ class Forecaster(Protocol):
         """Return the opponents to expect after the rounds in `past`."""
 
 
+@checked_except("fields")
 def mix(fields: Sequence[Field], shares: Sequence[float]) -> Field:
     """Return one weighted field, in which each of `fields` makes up its share, whatever its size."""
     check_rounds(fields)
@@ -54,6 +56,7 @@ def mix(fields: Sequence[Field], shares: Sequence[float]) -> Field:
     return Field(plans, fields[0].rules, weights=np.bincount(which.ravel(), np.concatenate(weights)))
 
 
+@checked
 def best_reply(forecast: Field, starts: int = 3600, seed: int = 0) -> Plan:
     """Return the best plan that a `search` finds against a forecast; for average points, the exact best."""
     if is_separable(forecast.rules):
@@ -83,6 +86,7 @@ class LastRound:
         return past[-1]
 
 
+@checked
 @dataclass(frozen=True)
 class Recipe:
     """The recipe of Matt Fay's article, in which everyone has studied the last round.
@@ -133,6 +137,7 @@ class Recipe:
         return Field(self.steps(past[-1], seed)["with the leaders"], past[-1].rules)
 
 
+@checked
 @dataclass(frozen=True)
 class Pooled:
     """All the past rounds, each counting `decay` times as much as the one after it.
@@ -164,6 +169,7 @@ class Pooled:
         return mix(past, [decay**age for age in range(len(past))][::-1])
 
 
+@checked
 @dataclass(frozen=True)
 class Mixture:
     """Three kinds of player: those who repeat the last round, copy its top twentieth, or climb against it.
@@ -203,17 +209,19 @@ class Mixture:
         return mix(list(self.kinds(past[-1], seed).values()), self.fit(past, seed).tolist())
 
 
+@checked
 @dataclass(frozen=True)
 class Blend:
     """Equal parts of several forecasts. The best reply to it has the best average against them all."""
 
-    forecasters: Sequence[Forecaster] = (LastRound(), Recipe(), Pooled(), Mixture())
+    forecasters: Collection[Forecaster] = (LastRound(), Recipe(), Pooled(), Mixture())
 
     def __call__(self, past: Sequence[Field], seed: int = 0) -> Field:
         return mix([forecaster(past, seed) for forecaster in self.forecasters], [1] * len(self.forecasters))
 
 
-def standard_forecasters(recipe: Recipe | None = None) -> Mapping[str, Forecaster]:
+@checked
+def standard_forecasters(recipe: Forecaster | None = None) -> Mapping[str, Forecaster]:
     """Return the book's five forecasters by name. The last is the blend of the others."""
     four: dict[str, Forecaster] = {
         "last round": LastRound(),

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gamesbook._core.annotations import checked_except
 from gamesbook._core.checks import probability, whole_number
 from gamesbook.blotto import matches
 from gamesbook.blotto.field import Field
@@ -32,6 +33,7 @@ def placements(field: Field) -> pd.DataFrame:
     return pd.DataFrame({"entry": entry, "castle": castle, "nearest": nearest, "offset": sent - nearest})
 
 
+@checked_except("confidence")
 def round_number_bias(field: Field, confidence: float = 0.95) -> pd.DataFrame:
     """Measure how often a placement within two of a round number is that very number.
 
@@ -75,6 +77,7 @@ def round_number_bias(field: Field, confidence: float = 0.95) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("near")
 
 
+@checked_except("confidence")
 def one_more_soldier(field: Field, seed: int = 0, confidence: float = 0.95) -> pd.DataFrame:
     """Measure the score gained by one soldier more, by observation and by experiment.
 

@@ -13,8 +13,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gamesbook._core.annotations import checked, checked_except
 from gamesbook._core.checks import is_list, whole_number
-from gamesbook.blotto.variants import MAX_SCORED_CASTLES, Scoring, Ties, check_ties
+from gamesbook.blotto.variants import MAX_SCORED_CASTLES, Scoring, Ties
 
 MAX_CASTLES = 200
 MAX_SOLDIERS = 100_000
@@ -64,6 +65,7 @@ class Rules:
     step: float
     scoring: Scoring | None
 
+    @checked_except("values", "soldiers", "scoring")
     def __init__(
         self,
         values: Iterable[float] = range(1, 11),
@@ -78,9 +80,6 @@ class Rules:
         object.__setattr__(self, "soldiers", whole_number(soldiers, "soldiers", 1, MAX_SOLDIERS))
         if sum(self.whole_values) > _MAX_POINTS:
             raise ValueError("The castle values have too many digits to add up exactly. Round them.")
-        if ranking not in _MEASURES:
-            raise ValueError(f"ranking must be 'margin', 'wins' or 'points', not {ranking!r}.")
-        check_ties(ties)
         if scoring is not None:
             if not callable(scoring):
                 raise ValueError(f"scoring must be a function, such as blotto.Race(), not {scoring!r}.")
@@ -118,10 +117,12 @@ class Rules:
         """The budget, counted in steps."""
         return round(self.soldiers / self.step)
 
+    @checked
     def to_units(self, plans: ArrayLike) -> Integers:
         """Return soldiers counted in steps."""
         return np.asarray(plans if self.step == 1 else np.rint(np.divide(plans, self.step)), dtype=np.int64)
 
+    @checked
     def from_units(self, units: ArrayLike) -> NDArray[Any]:
         """Return steps counted in soldiers: integers if the step is 1, and floats otherwise."""
         return np.asarray(units) if self.step == 1 else np.divide(units, round(1 / self.step))
@@ -150,6 +151,7 @@ class Rules:
             raise ValueError(f"The plan {', '.join(map(str, troops))} is illegal: {fault}.")
         return tuple(self.from_units(self.to_units(troops.astype(float))).tolist())
 
+    @checked
     def fault(self, plan: Sequence[Any]) -> str | None:
         """Say why `plan` is illegal, or return None if it is legal."""
         if len(plan) != self.castles:

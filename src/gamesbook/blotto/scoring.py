@@ -2,12 +2,13 @@
 
 import dataclasses
 import math
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from gamesbook._core.annotations import Estimate, Workers, checked, checked_except, table_from
 from gamesbook._core.jobs import run_jobs
 from gamesbook.blotto import _kernels, matches
 from gamesbook.blotto.field import Field
@@ -16,6 +17,7 @@ from gamesbook.blotto.rules import Integers
 _COMPARISONS_PER_JOB = 500_000_000  # about a twentieth of a second
 
 
+@checked
 @dataclasses.dataclass(frozen=True)
 class Record:
     """The matches that a plan won, tied and lost. Against a weighted field, these are sums of weights.
@@ -26,8 +28,8 @@ class Record:
     wins: float
     ties: float
     losses: float
-    points: float = dataclasses.field(default=math.nan, compare=False)
-    score: float = dataclasses.field(default=math.nan, compare=False)
+    points: Estimate = dataclasses.field(default=math.nan, compare=False)
+    score: Estimate = dataclasses.field(default=math.nan, compare=False)
     _margin: float | None = dataclasses.field(
         default=None, compare=False
     )  # from the whole weights, unrounded
@@ -47,6 +49,7 @@ class Record:
         return f"Record({counts}{f', points={self.points:.2f}, score={self.score:.1%}' * ranked_otherwise})"
 
 
+@checked_except("plan")
 def score(plan: ArrayLike, field: Field) -> Record:
     """Play `plan` against every entry of `field`, as an outsider.
 
@@ -60,7 +63,8 @@ def score(plan: ArrayLike, field: Field) -> Record:
     return Record(*(counts[name].item() for name in ("wins", "ties", "losses", "points", "score", "margin")))
 
 
-def standings(field: Field, *, n_jobs: int | None = None) -> pd.DataFrame:
+@checked
+def standings(field: Field, *, n_jobs: Workers | None = None) -> pd.DataFrame:
     """Play every entry against every other, and return the table with the best first.
 
     An entry does not play itself, but it does play its duplicates. Memory is linear in the entries.
@@ -101,7 +105,8 @@ def standings(field: Field, *, n_jobs: int | None = None) -> pd.DataFrame:
     return measured(table.rename_axis("entry").sort_values("place", kind="stable"), field)
 
 
-def place(score: float, table: pd.DataFrame) -> int:
+@checked
+def place(score: float, table: Annotated[pd.DataFrame, table_from("blotto.standings", "score")]) -> int:
     """Return the place that a margin, or the rules' other `score`, would take in the standings `table`."""
     return 1 + int((table["score"] > score + 1e-13).sum())
 

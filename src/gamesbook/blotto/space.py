@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gamesbook._core.annotations import checked, checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook.blotto.rules import Plan, Rules
 
@@ -15,6 +16,7 @@ MAX_LISTED_PLANS = 1_000_000
 Sampling = Literal["latin", "multinomial", "by_value"]
 
 
+@checked
 def all_plans(rules: Rules) -> NDArray[Any]:
     """List every plan that sends all the soldiers, in lexicographic order.
 
@@ -33,6 +35,7 @@ def all_plans(rules: Rules) -> NDArray[Any]:
     return rules.from_units(np.diff(dividers, axis=1, prepend=-1, append=slots) - 1)
 
 
+@checked
 def neighbours(plan: ArrayLike, step: float = 1) -> list[Plan]:
     """List the plans made by moving one soldier, or a `step` of one, from one castle to another.
 
@@ -41,6 +44,8 @@ def neighbours(plan: ArrayLike, step: float = 1) -> list[Plan]:
     >>> neighbours([2, 0, 1])
     [(1, 1, 1), (1, 0, 2), (3, 0, 0), (2, 1, 0)]
     """
+    if np.ndim(plan) == 0 or np.squeeze(plan).ndim > 1:
+        raise ValueError(f"A plan is one list of numbers, such as [2, 0, 1], not {plan!r:.60}.")
     troops = np.ravel(plan).tolist()
     return [
         tuple(
@@ -52,6 +57,7 @@ def neighbours(plan: ArrayLike, step: float = 1) -> list[Plan]:
     ]
 
 
+@checked_except("count")
 def random_plans(rules: Rules, count: int, seed: int = 0, *, sampling: Sampling = "latin") -> NDArray[Any]:
     """Draw plans that send every soldier.
 
@@ -79,16 +85,15 @@ def random_plans(rules: Rules, count: int, seed: int = 0, *, sampling: Sampling 
         return rules.from_units(
             rng.multinomial(rules.units, np.full(rules.castles, 1 / rules.castles), size=count)
         )
-    if sampling in ("latin", "by_value"):
-        from scipy.stats import qmc  # slow to import
+    from scipy.stats import qmc  # slow to import
 
-        weights = 1 - qmc.LatinHypercube(rules.castles, rng=rng).random(count)
-        return rules.from_units(
-            share_out(weights * (rules.whole_values if sampling == "by_value" else 1), rules.units)
-        )
-    raise ValueError(f"sampling must be 'latin', 'multinomial' or 'by_value', not {sampling!r}.")
+    weights = 1 - qmc.LatinHypercube(rules.castles, rng=rng).random(count)
+    return rules.from_units(
+        share_out(weights * (rules.whole_values if sampling == "by_value" else 1), rules.units)
+    )
 
 
+@checked
 def proportional_plan(rules: Rules) -> Plan:
     """Return the plan that shares out the soldiers in proportion to the castles' values.
 

@@ -1,8 +1,11 @@
 """Does a plan fitted to some entries hold up against others?"""
 
+from typing import Annotated
+
 import numpy as np
 import pandas as pd
 
+from gamesbook._core.annotations import Workers, checked, checked_except, table_from
 from gamesbook._core.checks import probability, whole_number
 from gamesbook._core.jobs import progress
 from gamesbook.blotto.climbing import local_optima, search
@@ -11,6 +14,7 @@ from gamesbook.blotto.scoring import measured, scores
 from gamesbook.blotto.space import Sampling
 
 
+@checked
 def split(field: Field, folds: int = 10, seed: int = 0) -> list[tuple[Field, Field]]:
     """Deal the entries at random into `folds` groups. Return (all the others, the group) for each."""
     folds = whole_number(folds, "folds", 2)
@@ -20,6 +24,7 @@ def split(field: Field, folds: int = 10, seed: int = 0) -> list[tuple[Field, Fie
     return [(field.subset(fold != k), field.subset(fold == k)) for k in range(folds)]
 
 
+@checked
 def cross_validate(
     field: Field,
     folds: int = 10,
@@ -28,7 +33,7 @@ def cross_validate(
     seed: int = 0,
     *,
     sampling: Sampling = "latin",
-    n_jobs: int | None = None,
+    n_jobs: Workers | None = None,
 ) -> pd.DataFrame:
     """Search against all but one fold of the entries, and score the best plans against that fold.
 
@@ -61,7 +66,11 @@ def cross_validate(
     return measured(pd.concat(tables, ignore_index=True), field)
 
 
-def validation_summary(results: pd.DataFrame, confidence: float = 0.95) -> pd.DataFrame:
+@checked_except("confidence")
+def validation_summary(
+    results: Annotated[pd.DataFrame, table_from("blotto.cross_validate", "fold", "train", "test")],
+    confidence: float = 0.95,
+) -> pd.DataFrame:
     """Average the ``train`` and ``test`` scores of `cross_validate`, and the ``drop`` between them.
 
     Returns the ``mean`` with ``low`` and ``high`` ends from a t interval over the folds. The folds share

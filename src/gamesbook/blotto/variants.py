@@ -13,18 +13,13 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 
 MAX_SCORED_CASTLES = 13  # a function is called once for each of 3 ** castles outcomes
 
 Scoring = Callable[[tuple[int, ...], tuple[float, ...]], tuple[float, float]]
 Ties = Literal["split", "nobody"]
-
-
-def check_ties(ties: str) -> None:
-    """Raise ValueError unless `ties` says who gets a tied castle."""
-    if ties not in ("split", "nobody"):
-        raise ValueError(f"ties must be 'split' or 'nobody', not {ties!r}.")
 
 
 def castle_points(
@@ -44,6 +39,7 @@ def castle_points(
     return totals[1] + half, totals[-1] + half
 
 
+@checked
 @dataclass(frozen=True)
 class RunBonus:
     """The usual points, plus `bonus` for each run of at least `length` consecutive castles that one side takes.
@@ -62,7 +58,6 @@ class RunBonus:
 
     def __post_init__(self) -> None:
         whole_number(self.length, "length", 1)
-        check_ties(self.ties)
 
     def __call__(self, outcomes: tuple[int, ...], values: tuple[float, ...]) -> tuple[float, float]:
         runs = {1: 0, 0: 0, -1: 0}
@@ -72,6 +67,7 @@ class RunBonus:
         return mine + self.bonus * runs[1], theirs + self.bonus * runs[-1]
 
 
+@checked
 @dataclass(frozen=True)
 class Race:
     """The castles are fought in order, and the match stops as soon as one side has `target` points.
@@ -84,9 +80,6 @@ class Race:
 
     target: float = 20
     ties: Ties = "split"
-
-    def __post_init__(self) -> None:
-        check_ties(self.ties)
 
     def __call__(self, outcomes: tuple[int, ...], values: tuple[float, ...]) -> tuple[float, float]:
         mine = theirs = 0.0

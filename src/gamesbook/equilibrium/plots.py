@@ -1,7 +1,7 @@
 """Figures of equilibria. Each takes results and an optional `ax`, except the one that needs a whole figure."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 import networkx as nx
@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from gamesbook import theme
+from gamesbook._core.annotations import OrDigits, checked
 from gamesbook.equilibrium.exact.pure import beats
 from gamesbook.equilibrium.full_size.tournaments import Entry
 from gamesbook.equilibrium.game.mixes import Mix, Plan, dashed
@@ -22,13 +23,16 @@ _MOST_NODES = 36
 _MOST_PANELS = 10
 
 
-def beat_graph(game: Game, ring: Sequence[Plan] = (), ax: Axes | None = None) -> Axes:
+@checked
+def beat_graph(game: Game, ring: Iterable[Plan] = (), ax: Axes | None = None) -> Axes:
     """Draw the allocations on a circle, with an arrow from each to those that it beats, and pick out a `ring`.
 
     Of more than 36 allocations, it draws an even sample and the ring.
     """
-    ax, wins, plans = theme.axes(ax, 6.2), beats(game), game.allocations()
-    marked = [plans.index(plan) for plan in ring]
+    wins, plans, wanted = beats(game), game.allocations(), [tuple(plan) for plan in ring]
+    if strays := [plan for plan in wanted if plan not in plans]:
+        raise ValueError(f"ring holds {strays[0]}, which is not among game.allocations().")
+    ax, marked = theme.axes(ax, 6.2), [plans.index(plan) for plan in wanted]
     drawn = sorted({*np.linspace(0, len(plans) - 1, _MOST_NODES).round().astype(int).tolist(), *marked})
     graph = nx.from_numpy_array(wins, create_using=nx.DiGraph).subgraph(drawn)
     turns = dict(zip(drawn, np.linspace(0, 2 * np.pi, len(drawn), endpoint=False), strict=True))
@@ -64,7 +68,8 @@ def beat_graph(game: Game, ring: Sequence[Plan] = (), ax: Axes | None = None) ->
     return ax
 
 
-def army_values(values: Mapping[int, Fraction], enemy: int, ax: Axes | None = None) -> Axes:
+@checked
+def army_values(values: Mapping[int, Fraction], enemy: OrDigits[int], ax: Axes | None = None) -> Axes:
     """Draw the value of the game, under the sign payoff, for each size of army against `enemy` soldiers."""
     ax = theme.axes(ax, 3.4)
     ax.plot(list(values), [float(value) for value in values.values()], "o-")
@@ -84,6 +89,7 @@ def army_values(values: Mapping[int, Fraction], enemy: int, ax: Axes | None = No
     return ax
 
 
+@checked
 def learning_curves(runs: Mapping[str, Learning], ax: Axes | None = None) -> Axes:
     """Draw the exploitability of each named run against the rounds played, on logarithmic axes."""
     ax = theme.axes(ax, 4.0)
@@ -104,7 +110,8 @@ def learning_curves(runs: Mapping[str, Learning], ax: Axes | None = None) -> Axe
     return ax
 
 
-def marginals(mixes: Mapping[str, Mix], values: Sequence[float], title: str = "") -> Figure:
+@checked
+def marginals(mixes: Mapping[str, Mix], values: Sequence[OrDigits[float]], title: str | None = "") -> Figure:
     """Draw how often each named mix sends each number of soldiers to each castle: the first as bars, the rest as dots.
 
     Of more than ten castles, it draws an even sample.
@@ -149,12 +156,13 @@ def marginals(mixes: Mapping[str, Mix], values: Sequence[float], title: str = ""
     for ax in figure.axes[-columns:]:
         ax.set_xlabel("Soldiers sent")
     figure.supylabel("Share of plans")
-    figure.suptitle(title, x=0.01, ha="left")
+    figure.suptitle(title or "", x=0.01, ha="left")
     if len(mixes) > 1:
         figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=len(mixes))
     return figure
 
 
+@checked
 def tournament(entry: Entry, ax: Axes | None = None) -> Axes:
     """Draw the scores of plans drawn from a mix over those of the tournament's own entries."""
     ax, draws, theirs = theme.axes(ax), entry.draws, entry.standings["score"]

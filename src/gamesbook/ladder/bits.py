@@ -1,7 +1,9 @@
 """Helpers for writing rules. A *mask* is a set of cells or moves, kept as the bits of an integer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
+from numbers import Integral
 
+from gamesbook._core.checks import is_list
 from gamesbook._native.freezing import compile_as
 from gamesbook._native.intrinsics import popcount, trailing_zeros, tuple_setitem
 
@@ -14,7 +16,12 @@ def mask(cells: Iterable[int]) -> int:
     >>> bin(mask([0, 1, 4]))
     '0b10011'
     """
-    return sum(1 << cell for cell in set(cells))
+    if not (is_list(cells) or isinstance(cells, Set | Mapping)):
+        raise ValueError(f"cells must be a list of numbers, such as [0, 1, 4], not {cells!r:.60}.")
+    listed = list(cells)
+    if strays := [cell for cell in listed if isinstance(cell, bool) or not isinstance(cell, Integral)]:
+        raise ValueError(f"cells must be integers, such as [0, 1, 4], but one is {strays[0]!r:.60}.")
+    return sum(1 << cell for cell in set(listed))
 
 
 def count(cells: int) -> int:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
 from gamesbook._native.intrinsics import nth_bit
@@ -65,6 +66,7 @@ def _count(advance: Any, masks: int, stack: Any, stop: Any) -> int:
     return total
 
 
+@checked
 @dataclass(frozen=True)
 class Survey:
     """What random games show of a game's size.

@@ -10,6 +10,7 @@ from numbers import Real
 
 import pandas as pd
 
+from gamesbook._core.annotations import Workers, checked, checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
 from gamesbook.ladder._engine.compiler import compiled
@@ -24,6 +25,7 @@ DEFAULT_BUDGET = 2000
 GROWTH = 1.1
 
 
+@checked
 @dataclass(frozen=True, eq=False)
 class Ladder:
     """The levels of skill that UCT found in a game.
@@ -68,6 +70,7 @@ class Ladder:
         return f"Ladder({self.name!r}, depth={self.depth!r}, iterations={self.levels['iterations'].tolist()})"
 
 
+@checked_except("game", "time_limit", "threshold", "exploration", "sequential")
 def build(
     game: Game,
     seed: int = 0,
@@ -79,7 +82,7 @@ def build(
     exploration: float = EXPLORATION,
     sequential: bool = False,
     checkpoint: str | os.PathLike[str] | None = None,
-    n_jobs: int | None = None,
+    n_jobs: Workers | None = None,
 ) -> Ladder:
     """Climb a game's skill ladder.
 
@@ -143,6 +146,7 @@ def build(
     return _tabulate(game.name, matches, referee.needed, saved.play(SELF_PLAY, strongest, strongest))
 
 
+@checked_except("game", "iterations", "exploration")
 def outcome_chain(
     game: Game,
     iterations: Iterable[int],
@@ -150,7 +154,7 @@ def outcome_chain(
     *,
     games: int = 1000,
     exploration: float = EXPLORATION,
-    n_jobs: int | None = None,
+    n_jobs: Workers | None = None,
 ) -> pd.DataFrame:
     """Let UCT play itself at each strength in `iterations`. The other arguments are those of `build`.
 
@@ -166,9 +170,8 @@ def outcome_chain(
     >>> chain.idxmax(axis="columns").tolist()
     ['first_wins', 'draws']
     """
-    strengths = (
-        sorted({check_iterations(each) for each in iterations}) if isinstance(iterations, Iterable) else []
-    )
+    listed = isinstance(iterations, Iterable) and getattr(iterations, "ndim", 1) == 1
+    strengths = sorted({check_iterations(each) for each in iterations}) if listed else []
     if not strengths:
         raise ValueError(f"iterations must be a list of strengths, such as [1, 10, 100], not {iterations!r}.")
     compiled(game)

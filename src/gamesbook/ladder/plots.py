@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
 from gamesbook import theme
+from gamesbook._core.annotations import checked, table_from
 from gamesbook.ladder.ladders import Ladder
 
 __all__ = ["challenges", "outcome_chain", "outcome_chains"]
@@ -20,8 +22,10 @@ _OUTCOMES = {
     "draws": ("draw", "#D0D0D0"),
     "second_wins": ("second player wins", theme.ORANGE),
 }
+Chain = Annotated[pd.DataFrame, table_from("ladder.outcome_chain", *_OUTCOMES)]
 
 
+@checked
 def challenges(ladder: Ladder, threshold: float = 0.6, ax: Axes | None = None) -> Axes:
     """Draw each challenger's score against the top level of its time, and mark the promotions."""
     ax, matches = theme.axes(ax), ladder.matches
@@ -45,7 +49,8 @@ def challenges(ladder: Ladder, threshold: float = 0.6, ax: Axes | None = None) -
     return ax
 
 
-def outcome_chain(chain: pd.DataFrame, ax: Axes | None = None) -> Axes:
+@checked
+def outcome_chain(chain: Chain, ax: Axes | None = None) -> Axes:
     """Draw the result of `ladder.outcome_chain`: the shares of wins, draws and losses against strength."""
     ax = theme.axes(ax)
     _stack(chain, ax)
@@ -60,7 +65,8 @@ def outcome_chain(chain: pd.DataFrame, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def outcome_chains(chains: Mapping[str, pd.DataFrame], title: str) -> Figure:
+@checked
+def outcome_chains(chains: Mapping[str, Chain], title: str | None) -> Figure:
     """Draw several outcome chains, each under its name."""
     rows = math.ceil(len(chains) / 3)
     figure, grid = plt.subplots(
@@ -75,7 +81,7 @@ def outcome_chains(chains: Mapping[str, pd.DataFrame], title: str) -> Figure:
     key = "Iterations a move, for both players; a tick on the top edge is a level"
     figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3, title=key)
     figure.supylabel("Share of games")
-    figure.suptitle(title, x=0.01, ha="left")
+    figure.suptitle(title or "", x=0.01, ha="left")
     return figure
 
 

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from numbers import Integral
 from typing import Any
 
+from gamesbook._core.annotations import checked_except
 from gamesbook._core.checks import whole_number
 
 NEXT, AGAIN, LOSS, DRAW, WIN = range(5)  # what follows a move, for the player who made it
@@ -14,6 +15,7 @@ MAX_WORDS = 64  # integers in a state, and masks of moves
 State = tuple[int, ...]
 
 
+@checked_except("name", "start", "moves", "play", "label")
 @dataclass(frozen=True)
 class Game:
     """A game for two players, 0 and 1, with no chance and nothing hidden.

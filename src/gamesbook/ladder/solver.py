@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
+from gamesbook._core.annotations import checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
 from gamesbook.ladder._engine.compiler import compiled
@@ -19,6 +20,7 @@ MAX_STATES = 200_000_000
 NEAR_PERFECT_GAMES, FLAWED_GAMES_ALLOWED = 100, 5
 
 
+@checked_except("exploration")
 @dataclass(frozen=True, eq=False)
 class Solution:
     """A game under perfect play.

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook._native.intrinsics import LANES
 from gamesbook.ladder._engine import kernels
@@ -22,6 +23,7 @@ _HUGE_PAGE = 2**21
 _BRIEF_SEARCH, _BRIEF_GAMES = 50_000, 200  # iterations that do not repay the thread that lets Ctrl-C in
 
 
+@checked
 @dataclass(frozen=True)
 class Search:
     """What UCT makes of the first move.

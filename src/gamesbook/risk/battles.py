@@ -10,6 +10,7 @@ from typing import Literal, overload
 import numpy as np
 import pandas as pd
 
+from gamesbook._core.annotations import checked
 from gamesbook.risk import _kernels
 from gamesbook.risk.dice import chances
 from gamesbook.risk.endings import certain, fight
@@ -21,6 +22,7 @@ _QUICK_DIGITS = 32  # enough for any answer above _QUICK_FLOOR, at a tenth of th
 _QUICK_FLOOR = 1e-9
 
 
+@checked
 @dataclasses.dataclass(frozen=True, eq=False)
 class Battle:
     """Everything about how a battle ends. The numbers are floats, or Fractions if it was solved exactly.

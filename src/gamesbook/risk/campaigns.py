@@ -3,12 +3,14 @@
 import dataclasses
 import math
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
 import pandas as pd
 
+from gamesbook._core.annotations import Estimate, checked_except
+from gamesbook._core.checks import is_list
 from gamesbook._core.checks import probability as check_probability
 from gamesbook._core.jobs import progress
 from gamesbook.risk._kernels import Floats
@@ -21,6 +23,7 @@ MAX_TERRITORIES = 100
 Armies = int | Iterable[int]
 
 
+@checked_except("share")
 @dataclasses.dataclass(frozen=True, eq=False)
 class Campaign:
     """How far a campaign gets.
@@ -29,7 +32,7 @@ class Campaign:
     ----------
     win_probability
         The chance of taking every territory.
-    expected_survivors
+    expected_survivors : float
         The mean number of attackers at the end if it does, without the garrisons; NaN if it cannot.
     stages
         For each ``territory``, from 1: its ``defenders``, the chance to ``reach`` it with an army to attack,
@@ -39,7 +42,7 @@ class Campaign:
     """
 
     win_probability: float
-    expected_survivors: float
+    expected_survivors: Estimate
     stages: pd.DataFrame = dataclasses.field(repr=False)
     survivors: "pd.Series[float]" = dataclasses.field(repr=False)
 
@@ -165,8 +168,15 @@ def check_route(territories: Armies, garrison: Armies) -> list[tuple[int, int]]:
 
 
 def _each(given: Armies, name: str) -> list[int]:
-    is_list = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping | Set)
-    listed = list(islice(given, MAX_TERRITORIES + 1)) if isinstance(given, Iterable) and is_list else [given]
+    if getattr(given, "ndim", 0) > 1:
+        raise ValueError(
+            f"{name} must be a list, such as [3, 4, 5], not a table. Give one row or one column of it."
+        )
+    listed = (
+        list(islice(given, MAX_TERRITORIES + 1))
+        if isinstance(given, Iterable) and is_list(given)
+        else [given]
+    )
     if len(listed) > MAX_TERRITORIES:
         raise ValueError(f"There are more than {MAX_TERRITORIES} territories, which is the limit.")
     return [armies(each, name) for each in listed]

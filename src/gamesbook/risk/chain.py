@@ -5,6 +5,7 @@ import dataclasses
 import pandas as pd
 from scipy.sparse import csr_array
 
+from gamesbook._core.annotations import checked
 from gamesbook.risk.battles import check_battle
 from gamesbook.risk.dice import chances
 from gamesbook.risk.rules import CLASSIC, Rules
@@ -13,6 +14,7 @@ MAX_STATES = 300_000
 _MAX_FRAME_STATES = 5000
 
 
+@checked
 @dataclasses.dataclass(frozen=True, eq=False)
 class Chain:
     """The states that a battle can reach, and the chance of going from each to each in one roll.

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
 from gamesbook.risk import _kernels
@@ -17,6 +18,7 @@ from gamesbook.risk.rules import CLASSIC, Rules
 MAX_DEFENCE_WORK = 1_000_000_000  # states x attacker's rolls x choices; some seconds
 
 
+@checked
 @dataclasses.dataclass(frozen=True, eq=False)
 class Defence:
     """The attacker's chance of winning against three defenders, and the best one's choices.

@@ -11,10 +11,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook.risk.rules import CLASSIC, Rules, as_rules
 
 
+@checked
 @dataclass(frozen=True)
 class Roll:
     """The outcomes of one roll. ``counts[i]`` is the number of ways for the attacker to lose i armies.

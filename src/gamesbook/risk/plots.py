@@ -1,6 +1,7 @@
 """Figures of Risk results. Each takes an optional `ax` and returns the axes."""
 
 import math
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import NDArray
 
 from gamesbook import theme
+from gamesbook._core.annotations import checked, table_from
 from gamesbook.risk._kernels import Floats
 from gamesbook.risk.battles import Battle
 from gamesbook.risk.campaigns import Campaign
@@ -33,7 +35,13 @@ _MOST_BARS = 80
 _SIDES = LinearSegmentedColormap.from_list("defender to attacker", [theme.ORANGE, "#F4F4F4", theme.BLUE])
 
 
-def roll_outcomes(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+@checked
+def roll_outcomes(
+    table: Annotated[
+        pd.DataFrame, table_from("risk.roll_table", "attacker_dice", "defender_dice", "probability")
+    ],
+    ax: Axes | None = None,
+) -> Axes:
     """Draw a `roll_table` as one stacked bar for each pairing of dice."""
     pairings = table.groupby(["attacker_dice", "defender_dice"], sort=False)
     ax = theme.axes(ax, 1.2 + 0.42 * pairings.ngroups)
@@ -56,8 +64,11 @@ def roll_outcomes(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     return ax
 
 
+@checked
 def independence(joint: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw the result of `comparisons` beside what independent pairs would give."""
+    if joint.shape != (2, 2) or not _are_chances(joint):
+        raise ValueError("joint must be a table of 2 x 2 chances. Get one from risk.comparisons.")
     ax, exact = theme.axes(ax, 3.4), joint.to_numpy(float)
     naive = np.outer(exact.sum(axis=1), exact.sum(axis=0))
     for shift, chances, colour, name in (
@@ -77,6 +88,7 @@ def independence(joint: pd.DataFrame, ax: Axes | None = None) -> Axes:
     return ax
 
 
+@checked
 def chain_diagram(chain: Chain, ax: Axes | None = None) -> Axes:
     """Draw a small `markov_chain`, with each state at its numbers of defenders and attackers."""
     if len(chain.states) > 60:
@@ -115,8 +127,11 @@ def chain_diagram(chain: Chain, ax: Axes | None = None) -> Axes:
     return ax
 
 
+@checked
 def win_map(table: pd.DataFrame, mark: tuple[int, int] | None = None, ax: Axes | None = None) -> Axes:
     """Draw a `win_table` with its break-even line, and a dot at `mark`, a pair (attackers, defenders)."""
+    if not _are_chances(table):
+        raise ValueError("table must hold only chances, from 0 to 1. Get one from risk.win_table.")
     ax, chances = theme.axes(ax, 5.4), table.to_numpy()[1:, 1:]
     rows, columns = chances.shape
     extent = (0.5, columns + 0.5, 0.5, rows + 0.5)
@@ -141,7 +156,12 @@ def win_map(table: pd.DataFrame, mark: tuple[int, int] | None = None, ax: Axes |
     return ax
 
 
-def outcomes(result: Battle, trials: pd.DataFrame | None = None, ax: Axes | None = None) -> Axes:
+@checked
+def outcomes(
+    result: Battle,
+    trials: Annotated[pd.DataFrame, table_from("risk.simulate", "attackers", "defenders")] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
     """Draw what is left after a `battle`: defenders if it holds, attackers if it falls. `trials` adds a simulation."""
     ax, chance = theme.axes(ax), result.outcomes["probability"].to_numpy(float)
     left = _signed_survivors(result.outcomes)
@@ -174,6 +194,7 @@ def outcomes(result: Battle, trials: pd.DataFrame | None = None, ax: Axes | None
     return ax
 
 
+@checked
 def survivors(result: Campaign, ax: Axes | None = None) -> Axes:
     """Draw the attackers left at the end of a `campaign`, given that it succeeds."""
     low, high = result.likely_survivors(0.8)
@@ -186,6 +207,14 @@ def survivors(result: Campaign, ax: Axes | None = None) -> Axes:
     theme.whole_ticks(ax.xaxis)
     theme.as_percent(ax.yaxis)
     return ax
+
+
+def _are_chances(table: pd.DataFrame) -> bool:
+    try:
+        cells = table.to_numpy(float)
+    except (TypeError, ValueError):
+        return False
+    return not (abs(cells - 0.5) > 0.501).any()  # with room for rounding
 
 
 def _bars(left: NDArray[np.int64], chance: Floats) -> tuple[int, Floats, Floats, Floats]:
@@ -204,6 +233,7 @@ def _signed_survivors(endings: pd.DataFrame) -> NDArray[np.int64]:
     return np.where(endings["defenders"] > 0, -endings["defenders"], endings["attackers"])
 
 
+@checked
 def stages(result: Campaign, ax: Axes | None = None) -> Axes:
     """Draw the chance of reaching and of taking each territory of a `campaign`."""
     ax, table = theme.axes(ax, 3.4), result.stages
@@ -225,6 +255,7 @@ def stages(result: Campaign, ax: Axes | None = None) -> Axes:
     return ax
 
 
+@checked
 def defence_choices(result: Defence, ax: Axes | None = None) -> Axes:
     """Draw the defender's best number of dice against each opening roll, by the attacker's two highest dice.
 

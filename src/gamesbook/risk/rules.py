@@ -54,7 +54,7 @@ class Rules:
         }
         for name, (least, most) in bounds.items():
             object.__setattr__(self, name, whole_number(getattr(self, name), name, least, most))
-        if self.ties not in ("defender", "attacker"):
+        if not isinstance(self.ties, str) or self.ties not in ("defender", "attacker"):
             raise ValueError(f"ties must be 'defender' or 'attacker', whoever wins them, not {self.ties!r}.")
         most_dice = max(self.attacker_dice, self.defender_dice)
         if (rolls := math.comb(self.faces + most_dice - 1, most_dice)) > MAX_SORTED_ROLLS:

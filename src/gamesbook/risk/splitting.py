@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
 from gamesbook.risk import _kernels
@@ -22,6 +23,7 @@ MAX_SPLIT_WORK = 50_000_000  # attackers x defenders x defenders x territories; 
 _Tail = tuple[tuple[int, ...], Floats]
 
 
+@checked
 @dataclass(frozen=True)
 class Split:
     """The `defenders` of each territory in order of attack, and the attacker's chance of taking them all."""

@@ -1,6 +1,7 @@
 """Figures of climbs: one path, the starts, the summits, and how the summits hold up."""
 
 from collections.abc import Mapping
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,13 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from gamesbook import theme
+from gamesbook._core.annotations import checked, checked_except, table_from
 from gamesbook.blotto.climbing import Climb
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.plots._axes import castle_axis, castle_numbers, measure, score_axis
 
 
+@checked
 def climb_path(result: Climb) -> Figure:
     """Draw the score at each step of a climb, above the soldiers that each castle has gained or lost."""
     figure, (above, below) = plt.subplots(2, figsize=(theme.WIDTH, 5.4), sharex=True, layout="constrained")
@@ -48,6 +51,7 @@ def climb_path(result: Climb) -> Figure:
     return figure
 
 
+@checked
 def start_spread(samples: Mapping[str, ArrayLike], ax: Axes | None = None) -> Axes:
     """Draw how many soldiers each named sample of plans sends to a castle."""
     ax, flat = theme.axes(ax, 3.4), {name: np.ravel(plans) for name, plans in samples.items()}
@@ -69,7 +73,12 @@ def start_spread(samples: Mapping[str, ArrayLike], ax: Axes | None = None) -> Ax
     return ax
 
 
-def summits(climbs: pd.DataFrame, table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+@checked
+def summits(
+    climbs: Annotated[pd.DataFrame, table_from("blotto.search", "score")],
+    table: Annotated[pd.DataFrame, table_from("blotto.standings", "score")],
+    ax: Axes | None = None,
+) -> Axes:
     """Draw the scores that a `search` reached beside those of the standings, by percentile."""
     ax = theme.axes(ax)
     for scores, colour, name in (
@@ -89,6 +98,7 @@ def summits(climbs: pd.DataFrame, table: pd.DataFrame, ax: Axes | None = None) -
     return ax
 
 
+@checked_except("plan")
 def plan_against_field(plan: ArrayLike, field: Field, ax: Axes | None = None) -> Axes:
     """Draw the share of the field that `plan` beats, ties and loses to at each castle."""
     ax, troops = theme.axes(ax, 4), np.array(field.rules.check(plan))
@@ -109,7 +119,11 @@ def plan_against_field(plan: ArrayLike, field: Field, ax: Axes | None = None) ->
     return ax
 
 
-def validation(results: pd.DataFrame, ax: Axes | None = None) -> Axes:
+@checked
+def validation(
+    results: Annotated[pd.DataFrame, table_from("blotto.cross_validate", "fold", "rank", "train", "test")],
+    ax: Axes | None = None,
+) -> Axes:
     """Draw the training and test scores of `cross_validate`, fold by fold."""
     ax = theme.axes(ax)
     first = results["rank"] == 1

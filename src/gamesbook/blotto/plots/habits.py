@@ -1,5 +1,7 @@
 """Figures of what entrants tend to do: round numbers and families."""
 
+from typing import Annotated
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -7,11 +9,13 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from gamesbook import theme
+from gamesbook._core.annotations import checked, table_from
 from gamesbook.blotto.clustering import Families
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.plots._axes import castle_numbers, grid, usual_most
 
 
+@checked
 def popularity(field: Field, ax: Axes | None = None) -> Axes:
     """Draw how often each number of soldiers from 3 up was sent, with multiples of 5 picked out.
 
@@ -54,7 +58,11 @@ def popularity(field: Field, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def intervals(gains: pd.DataFrame, ax: Axes | None = None) -> Axes:
+@checked
+def intervals(
+    gains: Annotated[pd.DataFrame, table_from("blotto.one_more_soldier", "gain", "low", "high")],
+    ax: Axes | None = None,
+) -> Axes:
     """Draw the estimates of `one_more_soldier` with their intervals, in percentage points."""
     ax, points = theme.axes(ax, 2.6), 100 * gains[["gain", "low", "high"]]
     rows = np.arange(len(points))
@@ -72,6 +80,7 @@ def intervals(gains: pd.DataFrame, ax: Axes | None = None) -> Axes:
     return ax
 
 
+@checked
 def family_profiles(field: Field, found: Families) -> Figure:
     """Draw each family's median plan, inside a band that holds the middle half of its members."""
     castles = np.arange(1, field.rules.castles + 1)

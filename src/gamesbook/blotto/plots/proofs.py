@@ -1,18 +1,23 @@
 """Figures of the proof, and of backtests."""
 
+from collections.abc import Collection
+from typing import Annotated
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from gamesbook import theme
+from gamesbook._core.annotations import checked, table_from
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.scoring import margins
 from gamesbook.blotto.space import all_plans
 
 
+@checked
 def pruned_boxes(
-    field: Field, boxes: list[tuple[tuple[int, ...], tuple[int, ...]]], ax: Axes | None = None
+    field: Field, boxes: Collection[tuple[tuple[int, ...], tuple[int, ...]]], ax: Axes | None = None
 ) -> Axes:
     """Draw the plans of a game of three castles by margin, and outline the `boxes`, pairs (lowest, highest)."""
     rules = field.rules
@@ -38,7 +43,14 @@ def pruned_boxes(
     return ax
 
 
-def backtest_places(results: pd.DataFrame, ax: Axes | None = None) -> Axes:
+@checked
+def backtest_places(
+    results: Annotated[
+        pd.DataFrame,
+        table_from("blotto.backtest", "round", "method", "place", "place_low", "place_high", "entries"),
+    ],
+    ax: Axes | None = None,
+) -> Axes:
     """Draw each method's place in each round of a `backtest`, as a share of the field, with its interval."""
     ax, methods = theme.axes(ax, 4.2), results["method"].unique()
     for number, method in enumerate(methods):

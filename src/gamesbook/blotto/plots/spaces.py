@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 from scipy.stats import qmc
 
 from gamesbook import theme
+from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook.blotto.rules import Rules
 from gamesbook.blotto.space import all_plans
 
 
+@checked
 def plan_space(castles: int, soldiers: int = 3, flat: bool = False, ax: Axes | None = None) -> Axes:
     """Draw every plan of a tiny game as a dot, with a line between neighbours.
 
@@ -85,7 +87,10 @@ def _draw_layers(canvas: Any, points: NDArray[np.int64], last: NDArray[np.int64]
     )
 
 
-def latin_hypercube(count: int = 10, seed: int = 0) -> Figure:
+@checked
+def latin_hypercube(
+    count: int = 10, seed: int | np.random.Generator | np.random.SeedSequence | None = 0
+) -> Figure:
     """Draw `count` independent points beside a Latin hypercube, shading the rows and columns left empty."""
     count, rng = whole_number(count, "count", 2, 100), np.random.default_rng(seed)
     samples = {

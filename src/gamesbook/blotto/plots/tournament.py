@@ -1,6 +1,7 @@
 """Three views of a field and its standings."""
 
 import math
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from gamesbook import theme
+from gamesbook._core.annotations import checked, table_from
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.plots._axes import castle_axis, castle_label, grid, measure, score_axis, usual_most
 
@@ -19,7 +21,11 @@ _MOST_BARS = 70
 _MOST_LINES = 3000
 
 
-def percentile_curve(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+@checked
+def percentile_curve(
+    table: Annotated[pd.DataFrame, table_from("blotto.standings", "score", "percentile")],
+    ax: Axes | None = None,
+) -> Axes:
     """Draw score against percentile, from the standings."""
     ax = theme.axes(ax)
     ax.axhline(table["score"].mean(), color=theme.GREY, lw=0.8)
@@ -32,7 +38,10 @@ def percentile_curve(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def castle_histograms(field: Field, table: pd.DataFrame) -> Figure:
+@checked
+def castle_histograms(
+    field: Field, table: Annotated[pd.DataFrame, table_from("blotto.standings", "score")]
+) -> Figure:
     """Draw a histogram of each castle's soldiers, coloured by the mean score of the entries in each bar.
 
     Rare large numbers share the last bar. With many soldiers, each bar covers several numbers.
@@ -78,7 +87,12 @@ def castle_histograms(field: Field, table: pd.DataFrame) -> Figure:
     return figure
 
 
-def parallel_coordinates(field: Field, table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+@checked
+def parallel_coordinates(
+    field: Field,
+    table: Annotated[pd.DataFrame, table_from("blotto.standings", "percentile")],
+    ax: Axes | None = None,
+) -> Axes:
     """Draw each entry as a line across the castles, coloured by percentile, with the winner on top.
 
     A field of over 3,000 entries is thinned evenly through the standings.

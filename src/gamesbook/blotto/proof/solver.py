@@ -10,6 +10,7 @@ import numpy as np
 from joblib import Parallel
 from tqdm import tqdm
 
+from gamesbook._core.annotations import Workers, checked, checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import pool, task
 from gamesbook.blotto import matches
@@ -26,6 +27,7 @@ _WORK_PER_JOB = 30_000_000  # in boxes x opponents; about a hundredth of a secon
 _GROWTH = 6  # how much harder each claim should be to prove than the last
 
 
+@checked
 @dataclasses.dataclass(frozen=True)
 class BestResponse:
     """The best plans found against a field, and what is proved about them.
@@ -58,8 +60,9 @@ class BestResponse:
     boxes: int
 
 
+@checked_except("time_limit")
 def best_response(
-    field: Field, time_limit: float | None = None, max_plans: int = 10_000, *, n_jobs: int | None = None
+    field: Field, time_limit: float | None = None, max_plans: int = 10_000, *, n_jobs: Workers | None = None
 ) -> BestResponse:
     """Find the plans with the highest score against `field`, and prove it by branch and bound.
 
@@ -86,7 +89,9 @@ def best_response(
     >>> result.proved, result.record, len(result.plans)
     (True, Record(wins=1272, ties=4, losses=111, margin=83.7%), 2)
     """
-    if time_limit is not None and (not isinstance(time_limit, Real) or not float(time_limit) >= 0):
+    if time_limit is not None and (
+        isinstance(time_limit, bool) or not isinstance(time_limit, Real) or not float(time_limit) >= 0
+    ):
         raise ValueError(f"time_limit must be a number of seconds, zero or more, not {time_limit!r}.")
     deadline = math.inf if time_limit is None else time.monotonic() + time_limit
     max_plans = whole_number(max_plans, "max_plans", 1, MAX_PLANS)

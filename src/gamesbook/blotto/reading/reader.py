@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
+from gamesbook._core.annotations import checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook.blotto.field import Field, FieldError, FieldWarning
 from gamesbook.blotto.reading.castles import find_castles
@@ -20,6 +21,7 @@ from gamesbook.blotto.variants import Scoring, Ties
 _SAMPLE_ROWS = 1000
 
 
+@checked_except("values", "scoring", "columns", "name_column", "header", "sheet")
 def read_field(
     path: str | os.PathLike[str],
     soldiers: int | None = None,
@@ -142,7 +144,7 @@ def read_field(
     except FieldError as error:
         raise FieldError(f"{file}: {error}") from None
     for caution in cautions:
-        warnings.warn(caution, FieldWarning, stacklevel=2)
+        warnings.warn(caution, FieldWarning, stacklevel=3)
     return field
 
 

@@ -71,6 +71,8 @@ def spell(columns: list[int]) -> str:
 
 def resolve(wanted: Columns, table: Table) -> list[int]:
     """Return the columns that a user named by header, letter, position from 1, or a range such as "B:K"."""
+    if isinstance(wanted, set | frozenset):
+        raise FieldError(f"columns must be a list, in the order of the castles, not the set {wanted!r:.60}.")
     if isinstance(wanted, str) and not _headed(wanted, table):
         wanted = wanted.split(",")
     items = [wanted] if isinstance(wanted, str) or not isinstance(wanted, Iterable) else list(wanted)

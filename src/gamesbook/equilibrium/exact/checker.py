@@ -42,8 +42,10 @@ def _check_guarantee(game: Game, mix: Mapping[Plan, Fraction], value: Fraction, 
     weights, total = whole_weights(mix.values(), player)
     weighted, values = dict(zip(mix, weights, strict=True)), game.whole_values
     for plan in weighted:
-        whole = all(isinstance(sent, int | np.integer) and sent >= 0 for sent in plan)
-        if len(plan) != len(values) or not whole or sum(map(int, plan)) > game.soldiers:
+        whole = isinstance(plan, Sequence) and all(
+            isinstance(sent, int | np.integer) and sent >= 0 for sent in plan
+        )
+        if not whole or len(plan) != len(values) or sum(map(int, plan)) > game.soldiers:
             raise CertificateError(f"The {player} player's plan {plan} is not a legal one.")
 
     plans = sorted(weighted, key=weighted.__getitem__)  # plans of one weight are added up together

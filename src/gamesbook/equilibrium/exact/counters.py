@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from gamesbook._core.annotations import checked
 from gamesbook.blotto.proof.knapsack import best_plans
 from gamesbook.equilibrium.exact.solver import solve_game
 from gamesbook.equilibrium.game.armies import magnitude
@@ -16,6 +17,7 @@ MAX_MATCHES = 10**10  # plans x replies
 MAX_PRODUCTS = 10**8  # distinct probabilities x replies; each is a product of Python integers
 
 
+@checked
 @dataclasses.dataclass(frozen=True)
 class Counter:
     """The enemy's best reply to a strategy.

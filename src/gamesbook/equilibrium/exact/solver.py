@@ -9,6 +9,7 @@ from typing import NoReturn
 
 import numpy as np
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.jobs import progress
 from gamesbook.equilibrium.exact.checker import check_blotto
 from gamesbook.equilibrium.game.armies import magnitude
@@ -24,6 +25,7 @@ _FEW = 50  # so few shapes are all taken at once
 _CLOSE = 1e-9  # far above the rounding error of a float payoff, which is scaled to lie between -1 and 1
 
 
+@checked
 @dataclasses.dataclass(frozen=True)
 class BlottoSolution:
     """An equilibrium of a Blotto game, certified by `check_blotto`.

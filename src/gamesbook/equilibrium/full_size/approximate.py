@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from gamesbook import blotto
+from gamesbook._core.annotations import Workers, checked, checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress, run_jobs
 from gamesbook.blotto.rules import Integers
@@ -29,6 +30,7 @@ _WORK_PER_JOB = 50_000_000  # in plans x moves x opponents; about a hundredth of
 _MOVES = 10  # that a plan tries in a round
 
 
+@checked
 @dataclasses.dataclass(frozen=True)
 class Attack:
     """What a search could do to a mix. The payoffs are the attacker's.
@@ -48,6 +50,7 @@ class Attack:
     bound: float
 
 
+@checked_except("values")
 def approximate_blotto(
     soldiers: int,
     enemy: int,
@@ -56,7 +59,7 @@ def approximate_blotto(
     plans: int = 5000,
     rounds: int = 400,
     seed: int = 0,
-    n_jobs: int | None = None,
+    n_jobs: Workers | None = None,
 ) -> Mix:
     """Return a mix for the first army that is hard to beat under the sign payoff. `attack` measures how hard.
 
@@ -110,14 +113,15 @@ def approximate_blotto(
     return Mix(population[np.lexsort(population.T[::-1])])
 
 
+@checked_except("game")
 def attack(
     strategy: Any,
     game: Game,
     starts: int = 1000,
     seed: int = 0,
     *,
-    time_limit: float = 0,
-    n_jobs: int | None = None,
+    time_limit: float | None = 0,
+    n_jobs: Workers | None = None,
 ) -> Attack:
     """Search for the enemy's best counter to a mix under the sign payoff, by simulated annealing.
 
@@ -168,7 +172,8 @@ def attack(
     return Attack(tuple(finalists[nets.argmin()].tolist()), Fraction(-nets.min(), total), bound)
 
 
-def as_field(mix: Mix, game: Game) -> blotto.Field:
+@checked
+def as_field(mix: Mix, game: Game | blotto.Rules) -> blotto.Field:
     """Return `mix` as a weighted tournament field, with the first army's budget and the castles of `game`."""
     weights = mix.whole_weights
     rules = blotto.Rules(game.values, game.soldiers)

@@ -14,6 +14,7 @@ import highspy
 import numpy as np
 from scipy import sparse
 
+from gamesbook._core.annotations import checked
 from gamesbook.equilibrium.exact.counters import best_counter
 from gamesbook.equilibrium.game.armies import Table
 from gamesbook.equilibrium.game.mixes import Mix
@@ -27,6 +28,7 @@ _TOLERANCE = 1e-7  # of the gap between the bounds, as a share of all the points
 _GRAINS = 10**13  # a flow is rounded to this many parts
 
 
+@checked
 @dataclasses.dataclass(frozen=True)
 class PointsSolution:
     """An equilibrium for expected points, found in floats and confirmed in exact arithmetic.

@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 
 from gamesbook import blotto
+from gamesbook._core.annotations import checked, checked_except
 from gamesbook.blotto.scoring import scores
 from gamesbook.equilibrium.game.mixes import Mix
 from gamesbook.equilibrium.game.rules import Game
 
 
+@checked
 @dataclasses.dataclass(frozen=True, eq=False)
 class Entry:
     """The results of every plan of a mix, each entered alone.
@@ -39,6 +41,7 @@ class Entry:
         }
 
 
+@checked_except("mix")
 def entering(mix: Mix, field: blotto.Field) -> Entry:
     """Score and place each plan of `mix` as an outsider in `field`.
 

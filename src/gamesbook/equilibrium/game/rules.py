@@ -9,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
 from gamesbook.blotto.rules import MAX_SOLDIERS, Rules, whole_proportions
@@ -119,6 +120,7 @@ class Game:
             )
         return mix
 
+    @checked
     def matrix(self, shapes: bool = False) -> list[list[Fraction]]:
         """Return the payoff of each of the first army's allocations against each of the enemy's.
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from gamesbook.equilibrium.matrix.payoffs import exact, exact_matrix
+from gamesbook.equilibrium.matrix.payoffs import exact, exact_list, exact_matrix
 
 
 class CertificateError(ValueError):
@@ -30,7 +30,8 @@ def check_matrix(rows: Any, value: Fraction, row: Sequence[Fraction], column: Se
     """
     matrix, value = exact_matrix(rows), exact(value, "The value")
     sides = ("row", row, list(zip(*matrix, strict=True)), "column", 1), ("column", column, matrix, "row", -1)
-    for player, mix, replies, other, sign in sides:
+    for player, given, replies, other, sign in sides:
+        mix = exact_list(given, player)
         if len(mix) != len(replies[0]):
             raise CertificateError(f"There are {len(mix):,} probabilities for {len(replies[0]):,} {player}s.")
         weights, total = whole_weights(mix, player)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
 from gamesbook._native.caching import jit
@@ -20,6 +21,7 @@ _WORK_PER_CALL = 10**8  # in rounds x payoffs; Ctrl-C is heard between calls
 Pair = tuple[Floats, Floats]  # the row player's, and the column player's
 
 
+@checked
 @dataclasses.dataclass(frozen=True, eq=False)
 class Learning:
     """Where self-play ended, and how it got there.
@@ -52,6 +54,7 @@ def fictitious_play(rows: Any, rounds: int = 100_000) -> Learning:
     return _learn(rows, rounds, _reply)
 
 
+@checked
 def regret_matching(
     rows: Any, rounds: int = 100_000, *, sampled: bool = False, alternating: bool = False, seed: int = 0
 ) -> Learning:

@@ -1,7 +1,7 @@
 """Reading a payoff matrix, or any one number, exactly."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
@@ -27,6 +27,16 @@ def exact(number: Any, name: str) -> Fraction:
     if not (written := Decimal(str(number))).is_finite():
         raise ValueError(f"{name} is {number}, which is not finite. Use an integer or a Fraction.")
     return Fraction(written)
+
+
+def exact_list(probabilities: Any, name: str) -> list[Fraction]:
+    """Return a list of `probabilities` as fractions, or raise ValueError."""
+    if not (is_list(probabilities) and isinstance(probabilities, Sized)):
+        raise ValueError(
+            f"{name} must be a list of probabilities, such as [1, 0], not {probabilities!r:.60}."
+        )
+    given: Any = probabilities
+    return [exact(each, "A probability") for each in given]
 
 
 def over_one_denominator(numbers: Sequence[Any]) -> tuple[list[int], int]:

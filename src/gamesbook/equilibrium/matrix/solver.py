@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpz_mat
 
+from gamesbook._core.annotations import checked
 from gamesbook.equilibrium.matrix import simplex
 from gamesbook.equilibrium.matrix.checker import check_matrix
 from gamesbook.equilibrium.matrix.payoffs import exact_matrix, over_one_denominator
@@ -17,6 +18,7 @@ from gamesbook.equilibrium.matrix.program import Program
 from gamesbook.equilibrium.matrix.simplex import Basis, Positive
 
 
+@checked
 @dataclass(frozen=True)
 class Solution:
     """An equilibrium of a matrix game. It is its own certificate: see `check_matrix`.

@@ -1,12 +1,15 @@
 """Which of two agents is stronger, from games in which both played."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.stats import t
 
+from gamesbook._core.annotations import checked, table_from
 
+
+@checked
 class Edge(NamedTuple):
     """The `share` of meetings that one agent won, its 95% interval, and the number of `games`."""
 
@@ -16,7 +19,12 @@ class Edge(NamedTuple):
     games: int
 
 
-def edge(results: pd.DataFrame, one: str, other: str) -> Edge:
+@checked
+def edge(
+    results: Annotated[pd.DataFrame, table_from("halite.series", "game", "name", "place")],
+    one: str | float,
+    other: str | float,
+) -> Edge:
     """Return how often a seat named `one` finished ahead of a seat named `other`, in `results` from `series`.
 
     A tie counts half. The seats of one game are not independent, so each game counts once in Student's interval.

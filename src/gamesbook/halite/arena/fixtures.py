@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from gamesbook._core.annotations import Workers, checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import pool, progress, task
 from gamesbook.halite.arena.playing import check_lineup, referee
@@ -70,12 +71,13 @@ def tabulate(results: Sequence[Result], names: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns).astype({"reward": float})
 
 
+@checked_except("agents", "act_timeout", "overage")
 def series(
     agents: Sequence[Agent],
     games: int = 100,
     seed: int = 0,
     *,
-    n_jobs: int | None = None,
+    n_jobs: Workers | None = None,
     episode_steps: int = EPISODE_STEPS,
     act_timeout: float = 3,
     overage: float = 60,

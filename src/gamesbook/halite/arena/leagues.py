@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from openskill.models import PlackettLuce
 
+from gamesbook._core.annotations import Workers, checked, checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
 from gamesbook.halite.arena.checkpoints import Games, fingerprint
@@ -20,6 +21,7 @@ SEATS = 4
 MAX_AGENTS = 1_000
 
 
+@checked
 @dataclass(frozen=True, eq=False)
 class League:
     """The outcome of `league`.
@@ -88,13 +90,14 @@ def draw_tables(mu: Floats, sigma: Floats, seats: Ints, rng: np.random.Generator
     return tables
 
 
+@checked_except("agents", "act_timeout", "overage")
 def league(
     agents: Mapping[str, Agent],
     games: int = 100,
     seed: int = 0,
     *,
     checkpoint: str | Path | None = None,
-    n_jobs: int | None = None,
+    n_jobs: Workers | None = None,
     episode_steps: int = EPISODE_STEPS,
     act_timeout: float = 3,
     overage: float = 60,

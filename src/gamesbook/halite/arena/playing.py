@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from gamesbook._core.annotations import checked_except
 from gamesbook._core.jobs import progress
 from gamesbook.halite.arena.seats import (
     Agent,
@@ -26,11 +27,12 @@ from gamesbook.halite.engine.state import Orders, State
 from gamesbook.halite.replays.replay import Fault, Replay, decided, stack
 
 
+@checked_except("agents", "act_timeout", "overage", "start")
 def play(
     agents: Sequence[Agent],
     seed: int = 0,
     *,
-    names: Sequence[str] | None = None,
+    names: Sequence[str | float] | None = None,
     episode_steps: int = EPISODE_STEPS,
     act_timeout: float = 3,
     overage: float = 60,

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook.halite.engine.state import Orders, State, to_actions
 
@@ -51,13 +52,15 @@ class Bot(ABC):
         """The bot's name in replays."""
         return type(self).__name__
 
-    def reset(self, state: State) -> None:  # noqa: B027
+    @checked  # noqa: B027
+    def reset(self, state: State) -> None:
         """Create the memory of a game, which is at `state`."""
 
     @abstractmethod
     def act(self, state: State) -> Orders:
         """Return the orders of ``self.seat``. The states of a game arrive in order, with none left out."""
 
+    @checked
     def seated(self, state: State, seat: int) -> Self:
         """Return a copy that is ready to `act` for `seat`, from `state` on."""
         player = copy.copy(self)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gamesbook._core.annotations import OrDigits, checked, checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook.halite.engine import kernels
 from gamesbook.halite.engine.board import (
@@ -29,6 +30,7 @@ from gamesbook.halite.engine.kernels import CARGO, SHIP_ID, SHIP_OWNER, YARD_ID,
 MAX_HALITE = 100_000_000  # in one cell, ship or bank; five such cargoes still fit 32 bits
 
 
+@checked
 @dataclass(frozen=True, eq=False)
 class Orders:
     """One turn's orders, by the cell that each unit is on. ``Orders()`` orders nothing; fill its arrays in.
@@ -59,6 +61,7 @@ def check_orders(orders: Orders) -> tuple[Ints, Flags]:
     return moves.astype(np.int8), spawns.astype(np.bool_)
 
 
+@checked_except("orders", "observation", "halite")
 @dataclass(frozen=True, eq=False, repr=False)
 class State:
     """A position, as read-only arrays over the 441 cells.
@@ -97,7 +100,11 @@ class State:
     episode_steps: int = EPISODE_STEPS
 
     def __post_init__(self) -> None:
-        if self.halite.shape != (CELLS,) or self.units.shape != (5, CELLS):
+        if (
+            getattr(self.halite, "shape", ()) != (CELLS,)
+            or self.units.shape != (5, CELLS)
+            or self.bank.ndim != 1
+        ):
             raise ValueError(f"A state needs arrays over {CELLS} cells. Build one with State.arrange.")
         self.halite.flags.writeable = self.units.flags.writeable = self.bank.flags.writeable = False
 
@@ -197,7 +204,7 @@ class State:
                 ships += [(seat, cell, cargo, number(name)) for name, (cell, cargo) in own_ships.items()]
             banks = [player[0] for player in observation["players"]]
             halite, step = observation["halite"], observation["step"]
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
             raise ValueError(
                 "An observation needs step, halite and players, each player as "
                 f"[bank, {{yard: cell}}, {{ship: [cell, cargo]}}]; reading this one gave {error!r}."
@@ -206,10 +213,10 @@ class State:
 
     @staticmethod
     def arrange(
-        ships: Iterable[tuple[int, int, int]] = (),
-        yards: Iterable[tuple[int, int]] = (),
+        ships: Iterable[Sequence[OrDigits[int]]] = (),
+        yards: Iterable[Sequence[OrDigits[int]]] = (),
         halite: Mapping[int, float] | ArrayLike | None = None,
-        banks: Sequence[int] = (0, 0, 0, 0),
+        banks: Sequence[OrDigits[int]] = (0, 0, 0, 0),
         step: int = 0,
         episode_steps: int = EPISODE_STEPS,
     ) -> "State":

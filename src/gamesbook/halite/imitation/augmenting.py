@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook.halite.engine.board import CELLS, NEIGHBOURS, NOBODY, SIZE, Ints
 from gamesbook.halite.engine.kernels import SHIP_OWNER, YARD_OWNER
@@ -12,6 +13,7 @@ from gamesbook.halite.engine.state import State
 from gamesbook.halite.imitation.features import BY_MOVE, BY_SIDE, MOVES, PLANES, SIDES, Planes
 
 
+@checked
 @dataclass(frozen=True)
 class Symmetry:
     """A flip, then quarter turns, then a shift, with the enemies in another order.
@@ -69,6 +71,8 @@ class Symmetry:
 
     def planes(self, image: Planes) -> Planes:
         """Return an `image` in this view. Planes that stand for a direction or an enemy change places too."""
+        if image.size != CELLS * len(PLANES):
+            raise ValueError(f"image must come from imitation.planes, but this has the shape {image.shape}.")
         order, split = np.arange(len(PLANES)), len(BY_SIDE) * len(SIDES)
         by_side, by_move = order[:split], order[split : split + len(BY_MOVE) * len(MOVES)]
         by_side[:] = by_side.reshape(-1, len(SIDES))[:, [0, *self.enemies]].ravel()

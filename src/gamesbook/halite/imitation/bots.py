@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gamesbook._core.annotations import checked_except
 from gamesbook.halite.bots.base import Bot
 from gamesbook.halite.bots.navigation import assign_moves
 from gamesbook.halite.bots.rule import converting
@@ -111,6 +112,7 @@ def doubts(log_chances: Floats) -> Floats:
     return gaps
 
 
+@checked_except("model")
 def imitation_agent(model: str | Path | None = None, *, pure: bool = False, views: int = 4) -> Bot:
     """Return a bot that plays as a network learnt to, by default from the games of the 2020 champion.
 

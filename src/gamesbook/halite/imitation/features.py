@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook._native.caching import jit
 from gamesbook.halite.engine.board import (
@@ -72,6 +73,7 @@ _FAR = 14  # greater distances look alike
 _PROSPECTS = 113  # the cells within seven moves
 
 
+@checked
 def planes(state: State, seat: int, previous: State | None = None) -> Planes:
     """Return what `seat` sees as [row, column, plane], with the planes named in `PLANES`.
 

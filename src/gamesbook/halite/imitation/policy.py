@@ -4,14 +4,15 @@ import json
 import zlib
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from scipy.special import log_softmax
 
+from gamesbook._core.annotations import array_of, checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook._core.resources import DATA
-from gamesbook.halite.engine.board import CELLS, Floats, Ints
+from gamesbook.halite.engine.board import CELLS, SIZE, Floats, Ints
 from gamesbook.halite.engine.state import State
 from gamesbook.halite.imitation.augmenting import VIEWS
 from gamesbook.halite.imitation.features import MOVES, Planes, planes
@@ -21,7 +22,10 @@ SHIPPED = DATA / "halite-imitation.onnx"
 MODEL = "model.onnx"  # in the folder of a run of training
 MAX_BYTES = 500_000_000
 
+Cells = Annotated[Ints, array_of(None, whole=True)]
 
+
+@checked_except("model")
 class Policy:
     """The chances that a network gives to each move of each ship.
 
@@ -63,12 +67,14 @@ class Policy:
     def __repr__(self) -> str:
         return f"<Policy {zlib.crc32(self._model):08x}, {self.views} views>"
 
-    def logits(self, images: Planes, cells: Ints) -> Planes:
+    def logits(self, images: Annotated[Planes, array_of(None, SIZE, SIZE, None)], cells: Cells) -> Planes:
         """Return the network's output [cell, move] at `cells`, each numbered board x 441 + cell."""
-        (logits,) = _session(self._model).run(None, {"images": images, "cells": cells.astype(np.int64)})
+        (logits,) = _session(self._model).run(
+            None, {"images": images.astype(np.float32, copy=False), "cells": cells.astype(np.int64)}
+        )
         return np.asarray(logits)
 
-    def by_view(self, state: State, seat: int, previous: State | None, cells: Ints) -> Floats:
+    def by_view(self, state: State, seat: int, previous: State | None, cells: Cells) -> Floats:
         """Return the logits [view, cell, move] at `cells`, with each view's moves turned back."""
         image, views = planes(state, seat, previous), VIEWS[: self.views]
         if not len(cells):
@@ -79,7 +85,7 @@ class Policy:
         return np.array([own[:, view.moves] for view, own in pairs], np.float64)
 
     def log_chances(
-        self, state: State, seat: int, previous: State | None = None, cells: Ints | None = None
+        self, state: State, seat: int, previous: State | None = None, cells: Cells | None = None
     ) -> Floats:
         """Return log-probabilities [ship, move] for the ships on `cells`, or else for ``state.ships(seat)``.
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from numbers import Real
 
+from gamesbook._core.annotations import checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook.halite.imitation.lessons import BATCH
 
@@ -12,6 +13,7 @@ _WARM_UP = 30  # steps
 _COOLING = 0.5  # the share of the run over which the learning rate falls to nothing
 
 
+@checked_except("learning_rate")
 @dataclass(frozen=True)
 class Recipe:
     """The settings of one run of training.

@@ -3,12 +3,14 @@
 import hashlib
 from dataclasses import asdict, dataclass
 from importlib.util import find_spec
+from numbers import Integral
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from gamesbook._core.annotations import checked, checked_except
 from gamesbook._core.files import write_whole
 from gamesbook._core.jobs import progress
 from gamesbook.halite.imitation import agreement
@@ -25,6 +27,7 @@ _LONGEST_GAP = 32_000  # boards between two of them
 _REVIEW_BOARDS = 1_000
 
 
+@checked
 @dataclass(frozen=True, eq=False)
 class Training:
     """What a run of training made.
@@ -59,6 +62,7 @@ def require_torch() -> None:
         )
 
 
+@checked_except("recipe", "device")
 def train(
     replays: str | Path,
     out: str | Path,
@@ -85,11 +89,13 @@ def train(
     device
         PyTorch's name for it, such as "cpu" or "cuda". The default is a GPU if there is one.
     """
+    if not isinstance(recipe, Recipe | None):
+        raise ValueError(f"Give the settings as a Recipe, not {recipe!r:.60}.")
+    if isinstance(device, bool) or not (isinstance(device, str | Integral | None) or hasattr(device, "type")):
+        raise ValueError(f"device must be a name, such as 'cpu', or a torch.device, not {device!r:.60}.")
     require_torch()
     from gamesbook.halite.imitation.trainer import choose_device, export, write_model
 
-    if not isinstance(recipe, Recipe | None):
-        raise ValueError(f"Give the settings as a Recipe, not {recipe!r:.60}.")
     if (out := Path(out).expanduser()).is_file():
         raise ValueError(f"{out} is a file. Give a folder for the model.")
     choose_device(device)

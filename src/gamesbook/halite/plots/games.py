@@ -1,7 +1,7 @@
 """Figures of Halite positions, games and leagues."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Rectangle, RegularPolygon
 
 from gamesbook import theme
+from gamesbook._core.annotations import checked, table_from
 from gamesbook._core.checks import whole_number
 from gamesbook.halite.arena.leagues import League
 from gamesbook.halite.engine.board import CELLS, MAX_CELL_HALITE, NOBODY, SIZE, Ints, Move
@@ -30,6 +31,8 @@ TITLES = {
     "losses": "Ships lost so far",
 }
 
+Statistics = Annotated[pd.DataFrame, table_from("halite.statistics", "step", "seat", "name")]
+
 _MARKERS = ("o", "^", "D", "v")
 _POLYGONS = {"^": (3, 0.0), "D": (4, 0.0), "v": (3, np.pi)}  # corners and rotation, as seen with y downwards
 _HEADINGS = {Move.NORTH: (0, -1), Move.EAST: (1, 0), Move.SOUTH: (0, 1), Move.WEST: (-1, 0)}
@@ -39,6 +42,7 @@ _DASHES = ("-", "--", ":", "-.")
 _LARGEST_LABELLED = 9  # cells across
 
 
+@checked
 def board(
     state: State,
     orders: Orders | None = None,
@@ -162,10 +166,12 @@ def _line_style(index: int) -> dict[str, Any]:
     return {"color": _LINE_COLOURS[colour], "ls": _DASHES[lap % len(_DASHES)], "lw": 1.5}
 
 
-def _averages(table: pd.DataFrame, columns: Sequence[str]) -> list[tuple[str, pd.DataFrame]]:
+def _averages(table: pd.DataFrame, columns: Collection[str]) -> list[tuple[str, pd.DataFrame]]:
     """Return a label and the mean by step: of each seat for one game, and of each name for several."""
     if isinstance(columns, str) or not columns or not set(columns) <= set(TITLES):
         raise ValueError(f"Choose a list of statistics from {', '.join(TITLES)}, not {columns!r}.")
+    if missing := [column for column in columns if column not in table]:
+        raise ValueError(f"table has no column {missing[0]!r}. Give all of a table from halite.statistics.")
     several = table.duplicated(["step", "seat"]).any()
     lines = []
     for number, (_, rows) in enumerate(table.groupby("name" if several else "seat", sort=False)):
@@ -183,7 +189,8 @@ def _draw_statistic(ax: Axes, lines: list[tuple[str, pd.DataFrame]], column: str
     return drawn
 
 
-def statistic(table: pd.DataFrame, column: str = "halite", ax: Axes | None = None) -> Axes:
+@checked
+def statistic(table: Statistics, column: str = "halite", ax: Axes | None = None) -> Axes:
     """Draw one column of a table from `gamesbook.halite.statistics` against the step, and return the axes.
 
     One game gives a line for each seat. Several games' tables, concatenated, give the mean for each name, over
@@ -195,9 +202,10 @@ def statistic(table: pd.DataFrame, column: str = "halite", ax: Axes | None = Non
     return ax
 
 
+@checked
 def statistics(
-    table: pd.DataFrame,
-    columns: Sequence[str] = ("halite", "ships", "empty_ships", "cargo", "kills", "mined"),
+    table: Statistics,
+    columns: Collection[str] = ("halite", "ships", "empty_ships", "cargo", "kills", "mined"),
 ) -> Figure:
     """Draw a panel like `statistic` for each of `columns`, and return the figure."""
     lines, across = _averages(table, columns), min(len(columns), 2)
@@ -211,6 +219,7 @@ def statistics(
     return figure
 
 
+@checked
 def ratings(league: League, ax: Axes | None = None) -> Axes:
     """Draw each agent's rating as a league goes on, in a band of one standard deviation. Return the axes."""
     ax, drawn, labels = theme.axes(ax, 4.2), [], []

@@ -1,6 +1,7 @@
 """Figures of what the network sees, how it learns, and what it chooses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from gamesbook import theme
+from gamesbook._core.annotations import array_of, checked, table_from
 from gamesbook.halite.arena.comparing import Edge
 from gamesbook.halite.engine.board import CELLS, DISTANCE, NOBODY, SIZE, Floats, Move
 from gamesbook.halite.engine.state import Orders, State
@@ -23,7 +25,8 @@ _HEADINGS = np.array([(0, 0), (0, -1), (1, 0), (0, 1), (-1, 0)])
 _FAINT = 0.05  # a less likely move is not drawn
 
 
-def planes(image: Planes, names: Sequence[str]) -> Figure:
+@checked
+def planes(image: Annotated[Planes, array_of(SIZE, SIZE, None)], names: Collection[str]) -> Figure:
     """Draw some planes of an `image` by their `names`, each on its own scale."""
     down = -(-len(names) // 4)
     figure = plt.figure(figsize=(theme.WIDTH, 0.4 + 2.1 * down), layout="constrained")
@@ -40,7 +43,8 @@ def planes(image: Planes, names: Sequence[str]) -> Figure:
     return figure
 
 
-def scenes(views: Mapping[str, tuple[State, Orders]], radius: int = 2) -> Figure:
+@checked
+def scenes(views: Mapping[Any, tuple[State, Orders | None]], radius: int = 2) -> Figure:
     """Draw the middle of the board in each of `views`, which is a position and its orders."""
     down = -(-len(views) // 3)
     figure = plt.figure(figsize=(theme.WIDTH, 0.4 + 2.8 * down), layout="constrained")
@@ -51,7 +55,12 @@ def scenes(views: Mapping[str, tuple[State, Orders]], radius: int = 2) -> Figure
     return figure
 
 
-def learning(curve: pd.DataFrame) -> Figure:
+@checked
+def learning(
+    curve: Annotated[
+        pd.DataFrame, table_from("Training.curve", "boards", "training_loss", "loss", "accuracy")
+    ],
+) -> Figure:
     """Draw the loss and the accuracy against the boards seen, from `Training.curve`."""
     figure, (left, right) = plt.subplots(1, 2, figsize=(theme.WIDTH, 3.4), layout="constrained")
     thousands = curve["boards"] / 1000
@@ -67,7 +76,11 @@ def learning(curve: pd.DataFrame) -> Figure:
     return figure
 
 
-def blocks(curves: pd.DataFrame, ax: Axes | None = None) -> Axes:
+@checked
+def blocks(
+    curves: Annotated[pd.DataFrame, table_from("runs of training", "block", "minutes", "loss")],
+    ax: Axes | None = None,
+) -> Axes:
     """Draw the validation loss against the minutes of training, for each ``block`` in `curves`."""
     ax = theme.axes(ax, 3.2)
     for (block, curve), dashes in zip(curves.groupby("block", sort=False), ("-", "--"), strict=True):
@@ -80,8 +93,16 @@ def blocks(curves: pd.DataFrame, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def accuracy(counts: pd.DataFrame, predictors: Sequence[str]) -> Figure:
+@checked
+def accuracy(
+    counts: Annotated[
+        pd.DataFrame, table_from("Training.test", "predictor", "phase", "made", "predicted", "moves")
+    ],
+    predictors: Sequence[str],
+) -> Figure:
     """Draw the accuracy of some `predictors` by the move made and by phase, from `Training.test`."""
+    if not set(predictors) <= (known := set(counts["predictor"])) or not predictors:
+        raise ValueError(f"Choose predictors from {', '.join(sorted(known))}, not {predictors!r:.60}.")
     figure, (left, right) = plt.subplots(1, 2, figsize=(theme.WIDTH, 3.8), layout="constrained", sharey=True)
     by_move, by_phase = agreement.accuracy(counts, "made"), agreement.accuracy(counts, "phase")
     width = 0.8 / len(predictors)
@@ -103,7 +124,14 @@ def accuracy(counts: pd.DataFrame, predictors: Sequence[str]) -> Figure:
     return figure
 
 
-def choices(state: State, seat: int, log_chances: Floats, radius: int = 4, ax: Axes | None = None) -> Axes:
+@checked
+def choices(
+    state: State,
+    seat: int,
+    log_chances: Annotated[Floats, array_of(None, len(MOVES))],
+    radius: int = 4,
+    ax: Axes | None = None,
+) -> Axes:
     """Draw the chance of each move of a seat's ships, in the part of the board where most is going on.
 
     A wider arrow is a likelier move, and a thicker ring a likelier stay.
@@ -127,7 +155,10 @@ def choices(state: State, seat: int, log_chances: Floats, radius: int = 4, ax: A
     return ax
 
 
-def edges(by_name: Mapping[str, Edge], other: str, ax: Axes | None = None) -> Axes:
+@checked
+def edges(
+    by_name: Mapping[str, Edge | tuple[float, float, float, float]], other: str, ax: Axes | None = None
+) -> Axes:
     """Draw how often each bot finishes ahead of an `other`, with 95% intervals."""
     ax, names = theme.axes(ax, 1.3 + 0.45 * len(by_name)), list(by_name)
     shares, lows, highs, _ = np.array(list(by_name.values())).T

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gamesbook._core.annotations import checked
 from gamesbook.halite.engine import kernels
 from gamesbook.halite.engine.board import CELLS, SPAWN_COST, Flags, Floats, Ints
 from gamesbook.halite.engine.ids import from_log
@@ -19,6 +20,7 @@ from gamesbook.halite.replays.writing import write_episode
 FAULTS = ("ERROR", "TIMEOUT", "INVALID")
 
 
+@checked
 class Fault(NamedTuple):
     """How an agent forfeited a game."""
 
@@ -32,6 +34,7 @@ class Fault(NamedTuple):
     """What went wrong, if that is known."""
 
 
+@checked
 @dataclass(frozen=True, eq=False, repr=False)
 class Replay:
     """A game. ``replay[t]`` is its `State` at step t, and ``len(replay)`` the number of states.

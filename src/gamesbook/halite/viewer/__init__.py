@@ -9,6 +9,7 @@ from pathlib import Path
 import jinja2
 import numpy as np
 
+from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook._core.files import write_whole
 from gamesbook.halite.engine.board import MAX_CELL_HALITE
@@ -25,6 +26,7 @@ _LOADS = (1, 200, 500)  # the cargoes at which a ship is drawn filled, then larg
 _SHAPES = "●▲◆▼"
 
 
+@checked
 @dataclass(frozen=True, repr=False)
 class Player:
     """A game that displays in a notebook, with controls to play and scrub it.

@@ -51,6 +51,10 @@ def game(name: str, /, **options: Any) -> Game:
     >>> game("hex", size=4, swap=True)
     Game(name='Hex 4x4 with swap', cap=None)
     """
+    if not isinstance(name, str):
+        raise ValueError(
+            f"There is no game {name!r:.60}. Give one of these names as text: {', '.join(GAMES)}."
+        )
     name = "twenty_seven" if name == "27" else name
     if name in ("claustrophobia", "chessline"):
         raise ValueError(f"The rules of {name} are not known. If you have them, write them as a ladder.Game.")
