@@ -5,6 +5,7 @@ import re
 import signal
 import sys
 import warnings
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -247,14 +248,20 @@ def main() -> None:
     """Run the command, and show a warning or a failure as one plain message."""
     warnings.showwarning = lambda message, *_, **__: _complain(f"Warning: {message}")
     logging.getLogger("papermill").addHandler(logging.NullHandler())  # its failures arrive as exceptions too
-    for name in {"SIGTERM", "SIGHUP", "SIGBREAK"} & set(dir(signal)):  # unwind, and leave no temporary files
-        if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:  # nohup ignores one
-            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
+    _unwind_on_signals()
     try:
         app()
     except (ValueError, OSError) as error:
         _complain(f"Error: {error}")
         sys.exit(1)
+
+
+def _unwind_on_signals() -> None:
+    """End on a kill or a closed terminal as on Ctrl-C, which leaves no temporary files."""
+    for name in {"SIGTERM", "SIGHUP", "SIGBREAK"} & set(dir(signal)):
+        if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:  # nohup ignores one
+            with suppress(ValueError):  # off the main thread
+                signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
 
 
 def _complain(message: str) -> None:

@@ -263,6 +263,20 @@ def test_a_workbook(tmp_path):
     assert (field.plans.tolist(), field.names[0], field.rows.tolist()) == (PLANS, "Ann Lee", [4, 5, 6, 7, 8])
 
 
+@pytest.mark.parametrize(
+    ("cell", "style", "cause"), [("XFD1048576", "0", "limit|workbook"), ("E2", "[h]:mm:ss", "workbook")]
+)
+def test_a_stray_cell_is_refused_and_never_crashes_the_process(tmp_path, cell, style, cause):
+    book = openpyxl.Workbook()
+    for plan in PLANS:
+        book.active.append(plan)
+    book.active[cell] = 1e10
+    book.active[cell].number_format = style
+    book.save(tmp_path / "cup.xlsx")
+    with pytest.raises(blotto.FieldError, match=cause):
+        blotto.read_field(tmp_path / "cup.xlsx")
+
+
 def test_a_workbook_with_two_tables_asks_which(tmp_path):
     with pd.ExcelWriter(tmp_path / "cup.xlsx") as writer:
         for name, plans in (("Spring", PLANS), ("Autumn", PLANS[::-1])):

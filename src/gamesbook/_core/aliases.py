@@ -83,9 +83,8 @@ class _Importer:
     """Imports an old path that no file has. A module that moved whole is the same object under both names."""
 
     def find_spec(self, name: str, *_: Any, **__: Any) -> ModuleSpec | None:
-        has_left = any(
-            not home.startswith(f"{name}.") for home in _homes(name)
-        )  # or else it is a package now
+        # A module that became a package is found by Python itself.
+        has_left = any(not home.startswith(f"{name}.") for home in _homes(name))
         return ModuleSpec(name, self) if has_left else None  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:

@@ -28,7 +28,7 @@ class Matches(Checkpoint):
         game, names = referee.game, ("seed", "games", "threshold", "exploration", "sequential")
         settings = {"game": game.name, "cap": game.cap, "rules": _behaviour(game) if path else None}
         settings |= {name: getattr(referee, name) for name in names}
-        if not getattr(game.play, "__module__", "").startswith("gamesbook."):
+        if not str(getattr(game.play, "__module__", "")).startswith("gamesbook."):
             settings[_CODE] = fingerprint(game)  # a reader's edit may touch only rare positions
         super().__init__(path, settings, {"rules": "rules", _CODE: "rules"})
         self.referee = referee

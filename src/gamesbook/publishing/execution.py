@@ -9,12 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import matplotlib
 import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbconvert.preprocessors import CoalesceStreamsPreprocessor
 
+from gamesbook._core.jobs import wait_for
 from gamesbook.chapters.page import TABLES_VARIABLE
 from gamesbook.publishing.contents import Chapter
 
@@ -27,14 +29,17 @@ def execute(
     chapter: Chapter, parameters: Mapping[str, Any]
 ) -> tuple[nbformat.NotebookNode, dict[str, bytes]]:
     """Run a chapter in the current folder. Return the notebook, and the CSV files that it saved, by name."""
+    matplotlib.get_cachedir()  # in a read-only home this picks another, and warns here, not in the report
     stop = threading.Event()
     # On the main thread nbclient would take over Ctrl-C, and close its sockets in the middle of a cell.
     with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(1) as thread:
         tables = Path(temporary) / "tables"
         tables.mkdir()
-        environment = {TABLES_VARIABLE: str(tables), "IPYTHONDIR": temporary, "TQDM_DISABLE": "1"}
+        # A kernel is killed, so it cannot clear up after itself.
+        environment = dict.fromkeys(["IPYTHONDIR", "TMPDIR", "TEMP"], temporary)
+        environment |= {TABLES_VARIABLE: str(tables), "TQDM_DISABLE": "1"}
         try:
-            notebook = thread.submit(
+            running = thread.submit(
                 papermill.execute_notebook,
                 chapter.read(),
                 None,
@@ -43,7 +48,8 @@ def execute(
                 kernel_manager_class=_own_kernel(environment, Path(temporary) / "k", stop),
                 shutdown_kernel="immediate",
                 progress_bar={"desc": chapter.name, "leave": False} if sys.stderr.isatty() else False,
-            ).result()
+            )
+            notebook = wait_for(running)
         except papermill.PapermillExecutionError as error:
             raise ChapterError(f"{chapter.name} stopped with {error.ename}: {error.evalue}") from error
         except RuntimeError as error:

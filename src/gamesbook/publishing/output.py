@@ -8,6 +8,8 @@ from pathlib import Path
 
 def check_folder(out: str | os.PathLike[str]) -> Path:
     """Return `out` as a path, or raise ValueError now if files could not be written there later."""
+    if not isinstance(out, str | os.PathLike):
+        raise ValueError(f"out must be the path of a folder, such as 'report', not {out!r:.60}.")
     folder = Path(out).expanduser()
     existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not existing.is_dir():

@@ -11,6 +11,7 @@ from typing import Any
 import nbformat
 
 from gamesbook._core import resources
+from gamesbook._core.files import replace_file
 from gamesbook.chapters.settings import settings_class
 from gamesbook.publishing import output, report
 from gamesbook.publishing.contents import Chapter, all_chapters, select
@@ -33,10 +34,8 @@ def run(
         The HTML pages, in reading order.
     """
     chapters = select(target)
-    if not isinstance(out, str | os.PathLike):
-        raise ValueError(f"out must be the path of a folder, such as 'report', not {out!r:.60}.")
-    settings = check_parameters(chapters, {} if parameters is None else parameters)
     folder = output.check_folder(out)
+    settings = check_parameters(chapters, {} if parameters is None else parameters)
     with tempfile.TemporaryDirectory() as temporary:
         staged = Path(temporary)
         (staged / "tables").mkdir()
@@ -69,7 +68,7 @@ def refresh(target: str | None = None) -> list[Path]:
         chapter.path: execute(chapter, {})[0] for chapter in (select(target) if target else all_chapters())
     }
     for path, notebook in notebooks.items():
-        path.write_bytes(_serialise(notebook))
+        replace_file(path, _serialise(notebook))
     if not target:
         from gamesbook.publishing import covers  # loads every subject
 

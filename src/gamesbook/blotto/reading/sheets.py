@@ -123,7 +123,7 @@ def _open_workbook(path: Path, name: str | None) -> Sheet:
                 raise FieldError(f"It has no sheet {name!r}. Set sheet to one of {book.sheet_names}.")
             visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             sheets = [_read_worksheet(book.get_sheet_by_name(each)) for each in ([name] if name else visible)]
-    except CalamineError as error:
+    except (CalamineError, OverflowError) as error:  # the second for an absurd date or duration
         raise FieldError(f"It does not open as a workbook ({error}). Save it again, or as CSV.") from error
     tables = [s for s in sheets if any(sum(map(is_number, row)) >= 2 for row in s.rows[:TOP_ROWS])]
     if len(tables) > 1:

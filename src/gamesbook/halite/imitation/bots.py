@@ -79,8 +79,7 @@ class PureNetwork(Bot):
 class Hybrid(RuleBot):
     """Adds the rule bot's costs to the network's: danger, open yards, the end of the game, and its missions.
 
-    The network steers the opening, and later tells empty ships when mining is unsafe. Its other advice showed
-    no gain; docs/imitation.md has what was tried.
+    The network steers the opening, and later tells empty ships when mining is unsafe.
     """
 
     settings: HybridSettings = field(default_factory=HybridSettings)
