@@ -10,7 +10,7 @@ book: $(READY)  ## rerun every chapter, and build _build/html
 	$(BIN)/gamesbook build --out _build/html
 
 test: lint  ## lint, type-check, and run pytest and nbval
-	$(BIN)/pytest -n 2 --dist loadscope
+	$(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
 setup: $(READY)  ## create .venv from the pinned requirements
 

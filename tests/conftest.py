@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import in_process
+import installing
 import matplotlib
 import pytest
 from dependencies import missing
@@ -32,6 +34,26 @@ def round_1():
 def round_2():
     with pytest.warns(blotto.FieldWarning, match="1 of 932"):
         return blotto.riddler(2)
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    """Return an environment with the project's wheel. Tests that use it share the xdist group "site"."""
+    return installing.install(tmp_path_factory.mktemp("wheel"), installing.as_wheel)
+
+
+@pytest.fixture(scope="session")
+def site(installed, tmp_path_factory):
+    """Return the folder of the book, as that wheel builds it."""
+    work = tmp_path_factory.mktemp("work")
+    installing.call(installed / "bin/gamesbook", "build", "--out", "site", cwd=work)
+    return work / "site"
+
+
+@pytest.fixture
+def no_kernel(monkeypatch):
+    """Make `running.run` execute its chapters in this process."""
+    monkeypatch.setattr("gamesbook.publishing.running.execute", in_process.execute)
 
 
 @pytest.fixture(autouse=True)

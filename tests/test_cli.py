@@ -1,5 +1,7 @@
+import signal
 import subprocess
 import sys
+import warnings
 
 import pytest
 from typer.testing import CliRunner
@@ -9,13 +11,28 @@ from gamesbook.ladder import experiments
 from gamesbook.publishing.contents import all_chapters
 
 
-def gamesbook(*arguments, cwd=None):
-    return subprocess.run(
-        [sys.executable, "-m", "gamesbook", *arguments], capture_output=True, text=True, cwd=cwd
-    )
+@pytest.fixture
+def gamesbook(monkeypatch, capsys, tmp_path):
+    """Return a function that runs the command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["gamesbook", *arguments])
+        with warnings.catch_warnings(), pytest.raises(SystemExit) as ending:
+            cli.main()
+        return subprocess.CompletedProcess(arguments, ending.value.code, *capsys.readouterr())
+
+    return run
 
 
-def test_chapters_lists_parameters_with_their_defaults():
+def test_a_failure_is_one_line_in_a_process_of_its_own():
+    command = [sys.executable, "-m", "gamesbook", "risk", "5", "-3"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+
+
+def test_chapters_lists_parameters_with_their_defaults(gamesbook):
     listing = gamesbook("chapters").stdout
     assert all(f"{chapter.name}: {chapter.title}" in listing for chapter in all_chapters())
     assert "starts = 3600" in listing
@@ -31,14 +48,14 @@ def test_chapters_lists_parameters_with_their_defaults():
         (["-p", "field", "absent.csv"], "absent.csv: There is no such file."),
     ],
 )
-def test_a_failure_is_one_line(tmp_path, arguments, cause):
-    done = gamesbook("run", "blotto", *arguments, cwd=tmp_path)
+def test_a_failure_is_one_line(gamesbook, tmp_path, arguments, cause):
+    done = gamesbook("run", "blotto", *arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert cause in done.stderr
     assert not list(tmp_path.iterdir())
 
 
-def test_risk_gives_the_odds_and_says_how_attackers_are_counted():
+def test_risk_gives_the_odds_and_says_how_attackers_are_counted(gamesbook):
     printed = gamesbook("risk", "20", "3", "4", "5", "--target", "90%").stdout
     for part in (
         "all 3 territories: 91.9%",
@@ -58,7 +75,7 @@ def test_risk_gives_the_odds_and_says_how_attackers_are_counted():
         (["10", "10", "--defender-dice", "3"], "19.0%"),
     ],
 )
-def test_risk_tells_certain_from_nearly_certain(arguments, chance):
+def test_risk_tells_certain_from_nearly_certain(gamesbook, arguments, chance):
     assert f"take the territory: {chance}\n" in gamesbook("risk", *arguments).stdout
 
 
@@ -70,7 +87,7 @@ def test_risk_tells_certain_from_nearly_certain(arguments, chance):
         (["5", "3", "--rulez", "x"], "no option --rulez"),
     ],
 )
-def test_risk_refuses_bad_armies_in_one_line(arguments, cause):
+def test_risk_refuses_bad_armies_in_one_line(gamesbook, arguments, cause):
     done = gamesbook("risk", *arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert cause in done.stderr

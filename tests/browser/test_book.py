@@ -11,10 +11,10 @@ import yaml
 from bs4 import BeautifulSoup
 
 from gamesbook._core.resources import ROOT
-from gamesbook.publishing import report, site
+from gamesbook.publishing import report
 from gamesbook.publishing.contents import all_chapters, select
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("site")]
 CONTENTS = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
 PAGES = [CONTENTS["root"], *(entry["file"] for part in CONTENTS["parts"] for entry in part["chapters"])]
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
@@ -27,13 +27,8 @@ class Quiet(SimpleHTTPRequestHandler):
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return site.build(tmp_path_factory.mktemp("site")).parent
-
-
-@pytest.fixture(scope="module")
-def address(folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
+def address(site):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=site)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
@@ -56,10 +51,10 @@ def test_a_page_has_its_images_and_maths_and_does_not_scroll_sideways(page, addr
         assert_fits(page)
 
 
-def test_every_link_within_the_book_leads_to_a_file_and_an_anchor(folder):
+def test_every_link_within_the_book_leads_to_a_file_and_an_anchor(site):
     pages = {
         path: BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
-        for path in folder.glob("book/**/*.html")
+        for path in site.glob("book/**/*.html")
     }
     anchors = {path: {tag["id"] for tag in soup.select("[id]")} for path, soup in pages.items()}
     broken = []
@@ -74,8 +69,8 @@ def test_every_link_within_the_book_leads_to_a_file_and_an_anchor(folder):
 
 
 @pytest.mark.parametrize("chapter", all_chapters(), ids=lambda chapter: chapter.name)
-def test_a_chapter_downloads_as_the_notebook_that_nbval_runs(folder, chapter):
-    path = folder / f"book/{chapter.name}.html"
+def test_a_chapter_downloads_as_the_notebook_that_nbval_runs(site, chapter):
+    path = site / f"book/{chapter.name}.html"
     link = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser").select_one(
         "a.btn-download-source-button"
     )

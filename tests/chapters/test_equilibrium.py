@@ -10,7 +10,7 @@ from reports import assert_reads_cleanly, text_of
 from gamesbook import blotto, equilibrium
 from gamesbook.publishing import running
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_kernel")]
 
 
 def test_the_first_chapter_on_unequal_castles_writes_a_true_certificate(tmp_path):

@@ -64,7 +64,7 @@ def test_a_bad_parameter_is_refused_before_any_kernel_starts(given, message):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("own")
+@pytest.mark.usefixtures("own", "no_kernel")
 def test_a_report_on_a_game_of_ones_own_keeps_its_text_as_text(tmp_path):
     given = {"game": "my.py:game", "max_iterations": "20", "games": "100", "threshold": "55%"}
     (page,) = running.run("ladder/levels", given, tmp_path / "report")

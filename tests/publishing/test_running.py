@@ -133,6 +133,7 @@ def test_an_office_tournament(tmp_path, monkeypatch, round_1):
 @pytest.mark.parametrize(
     ("values", "soldiers", "entries"), [(range(3, 54), 538, 60), ([0.5, 1], 2, 2)], ids=["51 castles", "tiny"]
 )
+@pytest.mark.usefixtures("no_kernel")
 def test_other_games(tmp_path, values, soldiers, entries):
     np.savetxt(tmp_path / "f.csv", blotto.random_plans(blotto.Rules(values, soldiers), entries), "%d", ",")
     pages = running.run("blotto", {"field": tmp_path / "f.csv", "values": values, **QUICK}, tmp_path)
@@ -141,6 +142,7 @@ def test_other_games(tmp_path, values, soldiers, entries):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_kernel")
 def test_other_rules_a_scoring_file_and_several_rounds(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     rules = blotto.Rules([1, 2, 3, 4], 10, step=0.1)
@@ -158,6 +160,7 @@ def test_other_rules_a_scoring_file_and_several_rounds(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_kernel")
 def test_thirteen_castles(shared, tmp_path, monkeypatch):
     monkeypatch.setenv("GAMESBOOK_DATA", str(shared("riddler/clean")))
     pages = running.run("blotto", {"field": "5", **QUICK}, tmp_path)
@@ -176,6 +179,7 @@ def test_thirteen_castles(shared, tmp_path, monkeypatch):
         ),
     ],
 )
+@pytest.mark.usefixtures("no_kernel")
 def test_a_players_own_situation(tmp_path, parameters, sentence):
     pages = running.run("risk", {**parameters, "trials": 500}, tmp_path)
     assert_reads_cleanly(pages)
@@ -257,6 +261,7 @@ def test_two_runs_are_the_same_to_the_byte(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_kernel")
 def test_the_sample_field_of_the_how_to_gives_a_clean_report_with_a_scorer(tmp_path):
     sample = ROOT / "book/sample-field.csv"
     (page,) = running.run("blotto/field", {"field": sample}, tmp_path)

@@ -179,6 +179,7 @@ def test_a_step_in_bfloat16_has_nearly_the_loss_of_one_in_float32(games, tmp_pat
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_kernel")
 def test_the_chapter_reports_on_a_readers_model_and_replay(run, replays, tmp_path):
     settings = {"model": run, "replay": replays / "0.json.gz", "seat": 1, "step": 0}
     (page,) = running.run("halite/imitation", settings, tmp_path)
