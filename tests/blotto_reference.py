@@ -1,19 +1,28 @@
 """Blotto in plain Python, sharing no code with the package, and random fields to compare them on."""
 
 from fractions import Fraction
+from functools import cache
+from math import lcm
 
 from hypothesis import strategies as st
 
 from gamesbook import blotto
 
 
+@cache
+def _whole(values):
+    """Return the values as written, scaled to whole numbers."""
+    exact = [Fraction(str(value)) for value in values]
+    return [int(value * lcm(*(each.denominator for each in exact))) for value in exact]
+
+
 def outcome(mine, theirs, values):
-    """Award the points as the rules say, halves included, and compare the totals."""
-    points = [Fraction(0), Fraction(0)]
-    for a, b, value in zip(mine, theirs, map(Fraction, map(str, values)), strict=True):
-        points[0] += value if a > b else value / 2 if a == b else 0
-        points[1] += value if b > a else value / 2 if a == b else 0
-    return (points[0] > points[1]) - (points[0] < points[1])
+    """Award the points as the rules say, counted in halves, and compare the totals."""
+    halves = [0, 0]
+    for a, b, value in zip(mine, theirs, _whole(tuple(values)), strict=True):
+        halves[0] += 2 * value if a > b else value if a == b else 0
+        halves[1] += 2 * value if b > a else value if a == b else 0
+    return (halves[0] > halves[1]) - (halves[0] < halves[1])
 
 
 def record(plan, opponents, values):

@@ -1,6 +1,7 @@
 """The rule bot as a whole: its invariants, its stored results, and the fitting and tuning behind it."""
 
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from typer.testing import CliRunner
 from gamesbook import cli, halite, stored
 from gamesbook.experiments import EXPERIMENTS
 from gamesbook.halite import experiments
-from gamesbook.halite.arena import tuning
+from gamesbook.halite.arena import playing, tuning
 from gamesbook.halite.arena.ablation import part_effects
 from gamesbook.halite.bots.rule import depositing, fitting
 from gamesbook.halite.bots.rule.missions import Mission
@@ -96,27 +97,25 @@ def test_the_stored_games_on_parts_repeat_and_treat_all_parts_alike():
     replayed(table, 0, lambda name: halite.rule_agent(name.split(", ") if name else []))
 
 
-def test_the_stored_course_repeats_for_the_champion_and_in_the_rule_bots_opening(shared, monkeypatch):
+@pytest.mark.slow
+def test_the_stored_course_repeats_and_it_opens_as_well_as_the_champions_opponents(shared, monkeypatch):
     monkeypatch.setenv(experiments.CHAMPION_VARIABLE, str(shared("halite/champion")))
     table, design = stored.load("halite-course")
     at = table.set_index(["name", "step"])
     games = [halite.read_replay(file) for file in experiments.champion_files()[:: design["every"]]]
     banks = [game.banks[200, game.champion] for game in games if len(game) > 200]
     assert at.halite["Champion", 200] == round(np.mean(banks), 2)
-    cargoes = []
+    openings = []
     for game in games:
-        state, bots = game[0], [halite.rule_agent().seated(game[0], seat) for seat in range(len(game.names))]
-        for _ in range(10):
-            state = state.after(together(bots, state))
-        cargoes += [state.cargo[state.ships(bot.seat)].sum() for bot in bots]
-    assert at.cargo["Rule bot", 10] == round(np.mean(cargoes), 2)
-
-
-@pytest.mark.parametrize("step", [50, 100])
-@pytest.mark.parametrize("column", ["ships", "mined"])
-def test_among_its_equals_it_opens_as_well_as_the_champions_opponents(step, column):
-    at = stored.load("halite-course")[0].set_index(["name", "step"])[column]
-    assert at["Rule bot", step] > 0.95 * at["His opponents", step]
+        steps = count(1)  # a shorter game would change the bot's plans, so cut a full one off
+        monkeypatch.setattr(playing, "decided", lambda active, steps=steps: next(steps) == 50)
+        own = halite.play([halite.rule_agent()] * 4, start=game[0], names=["Rule bot"] * 4)
+        openings.append(halite.statistics(own))
+    fresh = experiments.average(openings).set_index(["name", "step"])
+    assert fresh.to_dict() == at.loc[fresh.index].to_dict(), "The bot has changed: rerun the experiments."
+    for ours, step in ((fresh, 50), (at, 100)):
+        for column in ("ships", "mined"):
+            assert ours[column]["Rule bot", step] > 0.95 * at[column]["His opponents", step]
 
 
 def test_it_keeps_its_fleet_and_beats_a_pirate_and_a_miner():

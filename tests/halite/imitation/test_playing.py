@@ -190,6 +190,17 @@ def test_the_stored_duel_meets_the_target_with_students_interval():
     assert low > 0.5
 
 
+def test_a_fresh_game_of_the_duel_is_within_the_range_of_the_stored_ones():
+    """On another processor the game may go another way, so its exact result is no test."""
+    table, _ = stored.load("halite-duel")
+    rows, bots = table.query("game == 0"), experiments.entrants()
+    game = halite.play([bots[name] for name in rows.name], int(rows.seed.iloc[0]))
+    fresh, totals = rows.assign(reward=game.rewards), table.groupby(["game", "name"]).reward.sum().unstack()
+    banked = fresh.groupby("name").reward.sum()
+    assert not game.faults
+    assert banked["Hybrid"] / banked["Rule bot"] > (totals["Hybrid"] / totals["Rule bot"]).min()
+
+
 def test_the_openings_of_the_stored_contest_repeat():
     """Processors differ in the last bits of a network's output, so only a game's opening is likely to repeat."""
     table, _ = stored.load("halite-contest")
