@@ -37,7 +37,7 @@ sphinx:
     # Links to other projects' classes would need a network.
     nitpick_ignore_regex: [["py:class", 'NDArray|(numpy|pandas|pd|scipy|fractions|collections|pathlib)\..*']]
     html_static_path: [book/_static]
-    html_css_files: [book.css]
+    html_css_files: [book.css, tables.css]
     html_theme_options:
       navbar_persistent: []  # without this the menu button is dead on phones
       use_download_button: true

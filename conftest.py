@@ -2,6 +2,7 @@
 
 import os
 
+import legible_figures
 import pytest
 from hypothesis import settings
 from released_tables import TablesAreKept
@@ -27,8 +28,9 @@ def pytest_collection_modifyitems(items):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_setup(item):
-    """Give the kernel of a chapter, which starts with its first cell, a folder for its tables."""
+    """Give a chapter's kernel, which starts with its first cell, a folder for tables and a check of figures."""
     with pytest.MonkeyPatch.context() as patch:
         if item.path.suffix == ".ipynb":
             patch.setenv("GAMESBOOK_TABLES", str(TablesAreKept.folder_of(item)))
+            patch.setenv("PYTHONSTARTUP", legible_figures.__file__)
         return (yield)

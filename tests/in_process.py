@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 import matplotlib
 import pytest
 from IPython.core.formatters import DisplayFormatter
+from legible_figures import assert_legible
 from matplotlib import pyplot as plt
 from nbformat.v4 import new_output
 from papermill.iorw import load_notebook_node
@@ -45,6 +46,7 @@ def _run(source, variables, patch):
 
     def show():
         for figure in map(plt.figure, plt.get_fignums()):
+            assert_legible(figure)
             figure.savefig(image := io.BytesIO(), dpi=30)
             display({"image/png": base64.b64encode(image.getvalue()).decode()})
         plt.close("all")

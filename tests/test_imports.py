@@ -12,7 +12,7 @@ from gamesbook._core.aliases import MOVED
 from gamesbook._core.resources import ROOT
 
 PAGES = {"gamesbook.chapters", "gamesbook.publishing"}
-PRESENTATION = {"matplotlib", "seaborn", "IPython", "nbformat", "papermill", *PAGES}
+PRESENTATION = {"matplotlib", "IPython", "nbformat", "papermill", *PAGES}
 OPTIONAL = {"torch", "onnx", "distributed"}
 SUBJECTS = {
     "gamesbook.blotto",

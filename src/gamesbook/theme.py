@@ -1,6 +1,5 @@
 """One look for every figure: Okabe and Ito's colour-blind-safe palette, and viridis for quantities."""
 
-import seaborn as sns
 from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -11,27 +10,37 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E0
 GREY, INK = "#A0A0A0", "#262626"
 PALETTE = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY)
 SCALE = "viridis"
-WIDTH = 8.0  # inches
+WIDTH = 5.4  # inches. On a phone, 10 points of a figure this wide are 9 pixels; use no smaller text.
 
 
 def use() -> None:
     """Apply the theme to all later figures."""
-    sns.set_theme(
-        style="ticks",
-        palette=PALETTE,
-        font="DejaVu Sans",
-        font_scale=0.9,
-        rc={
-            "figure.dpi": 110,
+    inked = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
+    small = ("font.size", "axes.labelsize", "xtick.labelsize", "ytick.labelsize", "legend.fontsize")
+    plt.style.use(
+        {
+            **dict.fromkeys(inked, INK),
+            **dict.fromkeys((*small, "legend.title_fontsize", "figure.labelsize"), 10),
+            "font.family": "DejaVu Sans",
+            "figure.dpi": 120,
+            "figure.figsize": (WIDTH, 3.4),
+            "figure.facecolor": "white",
+            "figure.titlesize": 11,
+            "figure.titleweight": "bold",
+            "axes.axisbelow": True,
+            "axes.prop_cycle": plt.cycler(color=PALETTE),
             "axes.spines.top": False,
             "axes.spines.right": False,
             "axes.titlelocation": "left",
+            "axes.titlesize": 11,
             "axes.titleweight": "bold",
-            "figure.titleweight": "bold",
-            "figure.titlesize": 11,
-            "figure.labelsize": 11,
+            "grid.color": "0.8",
+            "image.cmap": SCALE,
             "legend.frameon": False,
-        },
+            "lines.solid_capstyle": "round",
+            "patch.edgecolor": "white",
+            "patch.force_edgecolor": True,
+        }
     )
 
 

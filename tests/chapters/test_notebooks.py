@@ -8,6 +8,7 @@ import sys
 
 import papermill
 import pytest
+from cell_names import names_read, names_set
 
 from gamesbook._core.resources import ROOT
 from gamesbook.chapters.settings import settings_class
@@ -44,23 +45,6 @@ def test_parameters_have_help_a_converter_and_are_seen_by_papermill(chapter):
         assert parameter.help
         assert getattr(settings(**{parameter.name: parameter.default}), parameter.name) == parameter.default
         assert getattr(settings(), parameter.name) == parameter.default
-
-
-def names_read(node):
-    """Return the outside variables that some code reads, leaving out the arguments and loop variables of its own."""
-    if isinstance(node, ast.Name):
-        return {node.id} if isinstance(node.ctx, ast.Load) else set()
-    read = set().union(*map(names_read, ast.iter_child_nodes(node)))
-    if isinstance(node, ast.FunctionDef | ast.Lambda):
-        return read - {each.arg for each in node.args.args} | names_read(node.args)
-    if loops := getattr(node, "generators", None):
-        return read - names_set([loop.target for loop in loops]) | names_read(loops[0].iter)
-    return read
-
-
-def names_set(targets):
-    names = [node for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)]
-    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
 
 
 @every_chapter

@@ -1,9 +1,10 @@
 """What a chapter uses to write its page: computed prose, and tables that also go to the report as CSV."""
 
+import html
 import os
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from numbers import Integral
 from pathlib import Path
@@ -13,6 +14,8 @@ import pandas as pd
 from IPython.display import display
 
 TABLES_VARIABLE = "GAMESBOOK_TABLES"  # the folder for CSV files; without it none is written
+_PHONE, _WRAP = 40, 12  # characters: across a phone, and in the longest cell that stays on one line
+_LONG = ' class="long"'
 
 
 def say(markdown: str) -> None:
@@ -63,21 +66,47 @@ def show(
     rows: int = 10,
     percent: Iterable[str] = (),
     index: bool = True,
+    columns: Iterable[str] | Mapping[str, str] | None = None,
 ) -> None:
     """Show the first `rows` of a table, and `save` all of it as `name`.
 
     The `percent` columns are shown in per cent. An index appears if it has a name, unless `index` is false.
+    `columns` chooses what is shown, the index included, and in what order; a mapping also gives headings.
     """
     table = table if index else table.reset_index(drop=True)
     if name:
         save(table, name)
     shown, shares = _with_index(table).head(rows), set(percent)
-    cells = pd.DataFrame(
-        {str(column).replace("_", " "): _format_column(shown[column], column in shares) for column in shown}
-    )
-    html = cells.to_html(index=False, border=0, classes="tex2jax_ignore mathjax_ignore")
+    chosen = list(shown if columns is None else columns)
+    headings = columns if isinstance(columns, Mapping) else {}
+    cells = {
+        str(headings.get(column, column)).replace("_", " "): _format_column(shown[column], column in shares)
+        for column in chosen
+    }
     rest = f"<p><small>The first {rows:,} of {len(table):,} rows.</small></p>" if len(table) > rows else ""
-    _display({"text/html": f'<div style="overflow-x: auto">{html}</div>{rest}'})
+    _display({"text/html": f'<div class="table-box" style="overflow-x: auto">{_html(cells)}</div>{rest}'})
+
+
+def _html(columns: Mapping[str, list[str]]) -> str:
+    """Return a table that ``tables.css`` restacks on a phone, if it is too wide for one."""
+    widths = {heading: _narrowest(heading, cells) for heading, cells in columns.items()}
+    is_wide = sum(widths.values()) + len(widths) > _PHONE
+    head = "".join(f"<th>{html.escape(heading)}</th>" for heading in columns)
+    cells = [
+        [
+            f'<td data-label="{html.escape(heading)}"{_LONG * (len(cell) > _WRAP)}>{html.escape(cell)}</td>'
+            for cell in column
+        ]
+        for heading, column in columns.items()
+    ]
+    body = "".join(f"<tr>{''.join(row)}</tr>\n" for row in zip(*cells, strict=True))
+    classes = f"dataframe{' wide' * is_wide} tex2jax_ignore mathjax_ignore"
+    return f'<table class="{classes}">\n<thead><tr>{head}</tr></thead>\n<tbody>\n{body}</tbody>\n</table>'
+
+
+def _narrowest(heading: str, cells: list[str]) -> int:
+    """Return the characters that a column needs, if headings and long cells wrap."""
+    return max([1, *map(len, heading.split()), *(min(len(cell), _WRAP) for cell in cells)])
 
 
 def save(table: pd.DataFrame, name: str, *, index: bool = True) -> None:
@@ -119,7 +148,7 @@ def _format_column(column: "pd.Series[Any]", percent: bool) -> list[str]:
 
 def _format(value: Any, percent: bool, decimals: int) -> str:
     if isinstance(value, tuple):
-        return listed(value).replace(" ", "\N{NO-BREAK SPACE}" if len(value) <= 13 else " ")
+        return listed(value)
     if not isinstance(value, float):
         return f"{value:,}" if isinstance(value, Integral) and not isinstance(value, bool) else str(value)
     if pd.isna(value):

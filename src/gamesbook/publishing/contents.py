@@ -10,6 +10,8 @@ import yaml
 
 from gamesbook._core.resources import ROOT
 
+BOOK_ONLY = "book-only"  # the tag of cells about the book's own data, which reports leave out
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -26,6 +28,7 @@ class Chapter:
 
     name: str
     path: Path
+    for_report: bool = False
 
     @property
     def part(self) -> str:
@@ -38,8 +41,12 @@ class Chapter:
         return self.name.replace("/", "-")
 
     def read(self) -> nbformat.NotebookNode:
-        """Return the notebook, with its stored outputs."""
+        """Return the notebook with its stored outputs; `for_report`, without the cells tagged `BOOK_ONLY`."""
         notebook: nbformat.NotebookNode = nbformat.read(self.path, as_version=4)
+        if self.for_report:
+            notebook.cells = [
+                each for each in notebook.cells if BOOK_ONLY not in each.metadata.get("tags", [])
+            ]
         return notebook
 
     @property

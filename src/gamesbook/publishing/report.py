@@ -10,6 +10,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbconvert.exporters import HTMLExporter
 from pygments.formatters import HtmlFormatter
 
+from gamesbook._core.resources import ROOT
 from gamesbook.publishing.contents import Chapter
 
 _TEMPLATE = Path(__file__).parent / "templates" / "report.html.j2"
@@ -23,6 +24,7 @@ def to_html(notebook: nbformat.NotebookNode, chapter: Chapter, siblings: list[Ch
     details = {
         "title": chapter.title,
         "pages": [(each.title, f"{each.stem}.html", each == chapter) for each in siblings],
+        "table_style": (ROOT / "book/_static/tables.css").read_text(encoding="utf-8"),
         "code_style": HtmlFormatter().get_style_defs(".highlight"),
     }
     html, _ = exporter.from_notebook_node(notebook, resources={"report": details})

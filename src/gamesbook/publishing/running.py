@@ -5,6 +5,7 @@ import json
 import os
 import tempfile
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,7 @@ def run(
         (staged / "tables").mkdir()
         for chapter in chapters:
             own = {p.name: settings[p.name] for p in chapter.parameters if p.name in settings}
-            notebook, tables = execute(chapter, own)
+            notebook, tables = execute(replace(chapter, for_report=True), own)
             files = {f"tables/{chapter.stem}-{name}": content for name, content in sorted(tables.items())}
             notebook.metadata["gamesbook"] = {
                 "format": REPORT_FORMAT,
