@@ -39,7 +39,7 @@ def describe_field(source: int | str, field: blotto.Field, number: int | None = 
     """
     rules, is_round = field.rules, isinstance(source, int)
     origin = (
-        f"round {source} of FiveThirtyEight's Battle for Riddler Nation"
+        f"round {source} of FiveThirtyEight's Battle for Riddler Nation (CC BY 4.0)"
         if is_round
         else page.escape(Path(str(source)).name)
     )
@@ -50,8 +50,8 @@ def describe_field(source: int | str, field: blotto.Field, number: int | None = 
         f"each with a budget of {page.count(rules.soldiers, 'soldier')} "
         f"for {rules.castles} castles worth {worth} points."
     )
-    if (others := _unusual_rules(rules)) and number in (None, 1):
-        page.say(" ".join(others))
+    if number in (None, 1):
+        page.say(_rules_in_words(rules))
     if not is_round:
         page.say("\n".join(f"- {page.escape(note)}" for note in field.notes))
     page.save(field.rejected, f"rejected-{number}" if number else "rejected")
@@ -60,20 +60,34 @@ def describe_field(source: int | str, field: blotto.Field, number: int | None = 
         page.show(field.rejected if field.names else field.rejected.drop(columns="name"), rows=200)
 
 
-def _unusual_rules(rules: blotto.Rules) -> list[str]:
-    scoring = rules.scoring
-    name = (
-        repr(scoring)
-        if isinstance(scoring, blotto.Race | blotto.RunBonus)
-        else getattr(scoring, "__name__", "")
-    )
-    sentences = {
-        "**Entries are ranked by wins**, so here a plan's *score* is its *win rate*.": rules.ranking
-        == "wins",
-        "**Entries are ranked by average points**, so here a plan's *score* is its *points share*: that average "
-        f"divided by the {float(sum(rules.values)):g} points of all the castles.": rules.ranking == "points",
-        "A tied castle goes to nobody.": rules.ties == "nobody",
-        f"Soldiers can be divided into steps of {rules.step:g}.": rules.step != 1,
-        f"Matches are scored by the function {page.escape(name)}.": scoring is not None,
+def _rules_in_words(rules: blotto.Rules) -> str:
+    """Return Markdown for how a match is won and how entries are ranked."""
+    divided = [f"Soldiers can be divided into steps of {rules.step:g}."] * (rules.step != 1)
+    ranking = {
+        "margin": "Entries are ranked by *margin*: wins minus losses, as a share of matches played.",
+        "wins": "**Entries are ranked by wins**, so a plan's *score* is its *win rate*: "
+        "the share of its matches that it wins.",
+        "points": "**Entries are ranked by average points**, so a plan's *score* is its *points share*: "
+        f"that average divided by the {float(sum(rules.values)):g} points of all the castles.",
     }
-    return [sentence for sentence, applies in sentences.items() if applies]
+    return " ".join([*divided, _match_in_words(rules), ranking[rules.ranking]])
+
+
+def _match_in_words(rules: blotto.Rules) -> str:
+    scoring = rules.scoring
+    if scoring is not None and type(scoring) not in (blotto.Race, blotto.RunBonus):
+        name = page.escape(getattr(scoring, "__name__", type(scoring).__name__))
+        return f"**Matches are scored by the function {name}**, from who sent more to each castle."
+    ties = {"split": "equal forces split its points", "nobody": "**a tied castle goes to nobody**"}
+    castle = f"The larger force takes a castle, and {ties[getattr(scoring, 'ties', rules.ties)]}."
+    if isinstance(scoring, blotto.Race):
+        return (
+            f"{castle} **The castles are fought in order, and the match stops as soon as one side's points "
+            f"reach {scoring.target:g}.** Whoever is ahead at the end wins."
+        )
+    if isinstance(scoring, blotto.RunBonus):
+        castle += (
+            f" **Taking {page.count(scoring.length, 'castle')} in a row earns a bonus of {scoring.bonus:g}**, "
+            "and so does each further castle in that run."
+        )
+    return f"{castle} Whoever has more points wins the match."
