@@ -2,22 +2,36 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 TORCH := .venv/.torch
+PYTEST := $(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
-.PHONY: book test setup lint format benchmarks requirements
+# Without bytecode, each of the tests' kernels and processes would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: book test quick setup lint style types pytest format benchmarks requirements
 
 book: $(READY)  ## rerun every chapter, and build _build/html
 	$(BIN)/gamesbook refresh
 	$(BIN)/gamesbook build --out _build/html
 
-test: lint  ## lint, type-check, and run pytest and nbval
-	$(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
+test: $(TORCH) style  ## lint, then type-check beside pytest and nbval
+	$(MAKE) --no-print-directory --jobs 2 types pytest
+
+quick: style  ## lint, and the tests that are not marked slow
+	$(PYTEST) -m "not slow"
 
 setup: $(READY)  ## create .venv from the pinned requirements
 
-lint: $(TORCH)
+lint: style types
+
+style: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+
+types: $(TORCH)
 	$(BIN)/mypy
+
+pytest: $(TORCH)
+	$(PYTEST)
 
 format: $(READY)
 	$(BIN)/ruff check --fix-only .

@@ -35,6 +35,7 @@ SOURCE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("module", ["gamesbook", "gamesbook.cli", "gamesbook.experiments", *sorted(SUBJECTS)])
 def test_a_module_loads_no_other_subject_and_no_presentation(module):
     code = f"import sys, {module}; print(*sys.modules)"

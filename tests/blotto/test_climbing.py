@@ -17,6 +17,7 @@ def test_climb_takes_the_same_steps_as_plain_python(data, field):
     assert result.path.margin.tolist() == [blotto.score(plan, field).margin for plan in result.path.plan]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "values", [range(1, 7), [40_000, 3, 39_999, 20_001, 19_999, 7], [2**40 + k for k in range(6)]]
 )
@@ -52,6 +53,7 @@ def test_search_reaches_the_brute_force_optimum_of_a_small_game():
     assert blotto.search(field, 500).margin.max() == max(wins - losses for wins, _, losses in records) / 25
 
 
+@pytest.mark.slow
 def test_the_seed_alone_decides_the_result(round_1):
     alone = blotto.search(round_1, 700, seed=3, n_jobs=1)
     pd.testing.assert_frame_equal(alone, blotto.search(round_1, 700, seed=3, n_jobs=3))

@@ -15,6 +15,7 @@ def crowd(seed, sampling="latin", entries=120):
     return blotto.Field(blotto.random_plans(RULES, entries, seed, sampling=sampling), RULES)
 
 
+@pytest.mark.slow
 def test_the_recipe_comes_out_near_the_articles_counts(round_1):
     distinct, strong, spaced, forecast = forecasts.Recipe().steps(round_1).values()
     assert [len(distinct), len(strong), len(spaced), len(forecast)] == pytest.approx(
@@ -61,6 +62,7 @@ def test_the_mixture_recovers_planted_shares(round_1):
     )
 
 
+@pytest.mark.slow
 def test_a_forecast_never_sees_its_round_or_a_later_one():
     rounds = [crowd(seed) for seed in range(4)]
     real, altered = (
@@ -99,6 +101,7 @@ def test_bad_forecasts_name_the_cause(call, cause):
         call()
 
 
+@pytest.mark.slow
 def test_the_stored_backtest_is_what_the_code_gives(shared, monkeypatch, round_1, round_2):
     monkeypatch.setenv("GAMESBOOK_DATA", str(shared("riddler/clean")))
     table, settings = stored.load("blotto-backtest")
@@ -108,6 +111,7 @@ def test_the_stored_backtest_is_what_the_code_gives(shared, monkeypatch, round_1
     )
 
 
+@pytest.mark.slow
 def test_the_stored_proofs_are_what_the_code_gives(shared, monkeypatch, round_1, round_2):
     monkeypatch.setenv("GAMESBOOK_DATA", str(shared("riddler/clean")))
     table, settings = stored.load("blotto-proofs")

@@ -90,6 +90,7 @@ def test_climbs_rise_to_a_true_local_optimum(field):
         assert (np.diff(climb.path.score) > 0).all()
 
 
+@pytest.mark.slow
 @given(fields())
 @settings(max_examples=150)
 def test_best_response_is_exact_or_says_that_it_is_not(field):

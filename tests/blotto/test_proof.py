@@ -35,6 +35,7 @@ def brute_force(field, weights=None):
     return best / sum(weights), {plan for plan, net in nets.items() if net == best}
 
 
+@pytest.mark.slow
 @given(reference.fields(most_soldiers=7), st.booleans(), st.data())
 @settings(max_examples=100)
 def test_the_whole_set_of_optima_matches_brute_force(field, weighted, data):
@@ -49,6 +50,7 @@ def test_the_whole_set_of_optima_matches_brute_force(field, weighted, data):
     assert result.bound == result.record.margin == pytest.approx(float(margin))
 
 
+@pytest.mark.slow
 @given(reference.fields(most_soldiers=7), st.integers(1, 6))
 def test_branch_and_bound_needs_no_help_and_says_when_there_are_more(field, max_plans):
     margin, optima = brute_force(field)
@@ -141,6 +143,7 @@ def test_a_small_field_returns_a_capped_list_with_a_safe_plan_first(round_1):
     assert leads[0].min() == leads.min(axis=1).max() > np.median(leads.min(axis=1))
 
 
+@pytest.mark.slow
 def test_the_result_does_not_depend_on_the_workers(round_1):
     field = round_1.subset(range(0, 1387, 9))
     alone = blotto.best_response(field, max_plans=3, n_jobs=1)

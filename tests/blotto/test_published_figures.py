@@ -82,6 +82,7 @@ def test_round_2_outsiders(round_2, plan, record, place):
     assert blotto.place(result.margin, blotto.standings(round_2)) == place
 
 
+@pytest.mark.slow
 def test_round_2_optimum_is_the_only_best_of_a_long_search(round_2):
     climbs = blotto.search(round_2, 50_000)
     assert set(climbs.plan[climbs.margin >= (792 - 129) / 931]) == {(0, 0, 12, 0, 2, 23, 4, 5, 32, 22)}

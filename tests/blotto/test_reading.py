@@ -286,6 +286,7 @@ def test_a_workbook_with_two_tables_asks_which(tmp_path):
     assert blotto.read_field(tmp_path / "cup.xlsx", sheet="Autumn").plans.tolist() == PLANS[::-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("entries", "castles"), [(100_000, 10), (300, 100)])
 def test_large_fields_are_within_the_limits(tmp_path, entries, castles):
     rules = blotto.Rules(range(1, castles + 1), 10_000)

@@ -37,6 +37,7 @@ def assert_certified_on_the_full_matrix(solution):
     equilibrium.check_matrix(brute_matrix(game), solution.value, row, column)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("soldiers", "enemy", "values", "payoff", "value"),
     [

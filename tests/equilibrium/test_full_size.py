@@ -55,6 +55,7 @@ def test_a_flow_program_past_the_limit_is_refused():
         equilibrium.solve_points(1000, 1000, range(1, 11))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("soldiers", "scale"), [(127, 1), (20, 12), (200, 1), (20, 10**6)])
 def test_wandering_keeps_true_scores_in_every_integer_width(soldiers, scale):
     rng, values = np.random.default_rng(0), [scale, 2 * scale, 3 * scale, 4 * scale + 7]

@@ -32,6 +32,7 @@ def true_value(matrix):
     return next(support_enumeration(matrix))[0]
 
 
+@pytest.mark.slow
 def test_every_3x3_matrix_over_three_payoffs_agrees_with_support_enumeration():
     every = list(product(product((-1, 0, 1), repeat=3), repeat=3))
     assert len(every) == 19_683

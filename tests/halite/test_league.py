@@ -79,6 +79,7 @@ def test_every_table_has_someone_who_has_waited_longest(entrants, seed):
             np.add.at(seats, table, 4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", ["threading", "loky"])
 def test_the_result_does_not_depend_on_the_workers(backend):
     def coin(observation):

@@ -30,6 +30,7 @@ def read(tmp_path, content):
     return halite.read_replay(tmp_path / "game")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", REAL)
 def test_real_replays_are_rebuilt_state_by_state(shared, name):
     path = shared(f"halite/replays/{name}.json.gz")
@@ -44,17 +45,12 @@ def test_real_replays_are_rebuilt_state_by_state(shared, name):
         assert_same(state, step[0]["observation"])
 
 
-def test_all_the_champions_games_end_as_recorded(shared):
-    paths, wins = sorted(shared("halite/champion").glob("*.json.xz")), 0
-    for path in paths:
-        raw = json.loads(lzma.decompress(path.read_bytes()))
-        rebuilt = halite.resimulate(
-            reading._champion_game(raw)
-        )  # parsing takes most of the time, so do it once
-        assert rebuilt[-1].observation(0)["players"] == raw["final_players"], path.name
-        assert (rebuilt.rewards, len(rebuilt)) == (raw["rewards"], len(raw["actions"]) + 1), path.name
-        wins += rebuilt.places[rebuilt.champion] == 1
-    assert (len(paths), wins) == (705, 554)
+@pytest.mark.slow
+@pytest.mark.xdist_group("champion")
+def test_all_the_champions_games_end_as_recorded(champion):
+    for rebuilt, recorded in champion.endings:
+        assert rebuilt == recorded
+    assert (len(champion.endings), sum(place == 1 for place in champion.places)) == (705, 554)
 
 
 def test_a_champions_game_is_read_whole_or_refused(shared, tmp_path):

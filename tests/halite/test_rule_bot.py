@@ -134,6 +134,7 @@ def test_a_game_can_start_from_any_first_position():
             halite.play([halite.miner_agent()] * 2, start=wrong)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "figure", "tolerance"),
     [

@@ -44,6 +44,7 @@ def test_a_whole_ladder_comes_out_the_same_and_resumes(tmp_path, monkeypatch):
     assert experiments.climb(ENTRIES["Hexapawn"], tmp_path) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in ENTRIES if name != "Go, komi 9.5"])
 def test_the_first_promotion_of_each_game_comes_out_the_same(name):
     game, won = ENTRIES[name].game, row_of("ladder-games", name)["promotions"][0]

@@ -132,6 +132,7 @@ def proteus_position(state, player):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "decode"),
     [

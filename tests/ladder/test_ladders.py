@@ -249,6 +249,7 @@ def test_a_checkpoint_of_format_1_still_resumes(tmp_path):
     assert result.matches.wins.tolist() == [1000], "the stored match, which no real one would equal"
 
 
+@pytest.mark.slow
 def test_a_readers_edit_is_noticed_in_the_code_unless_python_has_changed(tmp_path):
     def matches_game(unreachable):
         def play(state, player, move):

@@ -110,6 +110,7 @@ def test_a_search_stays_inside_its_arrays(name, iterations, seed):
     assert (tree.positions[iterations + 1 :] == 12345).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("peer", "opponent", "iterations", "games", "expected"),
     [

@@ -17,7 +17,7 @@ from gamesbook._core.resources import ROOT
 from gamesbook.publishing import running
 from gamesbook.publishing.contents import Chapter, select
 
-QUICK = {"time_limit": 3, "starts": 200, "resamples": 100, "fold_starts": 10}
+QUICK = {"time_limit": 1, "starts": 200, "resamples": 100, "fold_starts": 10}
 NAMES = ["<script>alert(1)</script>", "=HYPERLINK(1)", "$x^2$", "*Ann*", "[a](http://b)", "王伟", "{eval}`1`"]
 
 
@@ -94,6 +94,7 @@ def test_lists_reach_the_chapter_as_plain_lists(plan):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_kernel")
 def test_an_office_tournament(tmp_path, monkeypatch, round_1):
     plans = round_1.plans[100:1300:100]
     entries = pd.DataFrame([*plans, [11] * 10], columns=[f"Castle {c}" for c in range(1, 11)])

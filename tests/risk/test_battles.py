@@ -128,6 +128,7 @@ def diagonal_of_the_win_table(total):
     return back[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("a", [853_000, 802_000], ids=["close", "far tail"])
 def test_a_million_defenders_against_forty_digit_arithmetic(a):
     d, left = 1_000_000, 20_000

@@ -77,6 +77,7 @@ def test_a_teacher_that_forfeits_teaches_nothing_from_then_on():
     assert Lesson.of(game, 0).steps.tolist() == [0, 1, 2, 3]
 
 
+@pytest.mark.slow
 def test_the_stream_is_seeded_resumes_anywhere_and_labels_the_teachers_ships(games):
     first = list(islice(stream(games, 0, start=94), 4))  # across the end of a round
     for batch, again in zip(first[1:], stream(games, 0, start=95), strict=False):

@@ -20,7 +20,7 @@ from gamesbook.halite.engine.board import NEIGHBOURS
 from gamesbook.halite.imitation import Policy, Recipe, agreement, planes
 from gamesbook.halite.imitation.augmenting import VIEWS
 from gamesbook.halite.imitation.bots import Hybrid, HybridSettings, PureNetwork
-from gamesbook.halite.imitation.lessons import read_lessons, sample, split
+from gamesbook.halite.imitation.lessons import sample, split
 from gamesbook.halite.imitation.policy import SHIPPED
 from gamesbook.halite.plots import network as plots
 
@@ -49,8 +49,9 @@ def test_the_shipped_model_is_small_made_by_the_default_recipe_and_meets_the_tar
 
 
 @pytest.mark.slow
-def test_the_stored_agreement_repeats_on_some_test_games(shared):
-    test = split(read_lessons(shared("halite/champion"))).test
+@pytest.mark.xdist_group("champion")
+def test_the_stored_agreement_repeats_on_some_test_games(champion):
+    test = split(champion.lessons).test
     network, (rules, _) = pd.DataFrame(Policy().card["test"]), stored.load("halite-agreement")
     labelled = sum(len(batch.moves) for lesson in test[:3] for batch in sample([lesson], 400))
     assert rules.moves.sum() == network.query("predictor == 'Network'").moves.sum()
@@ -190,6 +191,7 @@ def test_the_stored_duel_meets_the_target_with_students_interval():
     assert low > 0.5
 
 
+@pytest.mark.slow
 def test_a_fresh_game_of_the_duel_is_within_the_range_of_the_stored_ones():
     """On another processor the game may go another way, so its exact result is no test."""
     table, _ = stored.load("halite-duel")

@@ -44,6 +44,7 @@ def games(replays):
     return split(read_lessons(replays, team="Teacher"))
 
 
+@pytest.mark.slow
 def test_a_tiny_network_learns_to_copy_the_miner(run):
     curve, card = pd.read_csv(run / "curve.csv"), Policy(run).card
     assert curve.loss.iloc[-1] < 0.7 * curve.loss.iloc[0]
