@@ -9,6 +9,7 @@ from decimal import Decimal
 from numbers import Integral
 from pathlib import Path
 from typing import Any
+from unicodedata import east_asian_width
 
 import pandas as pd
 from IPython.display import display
@@ -84,29 +85,38 @@ def show(
         for column in chosen
     }
     rest = f"<p><small>The first {rows:,} of {len(table):,} rows.</small></p>" if len(table) > rows else ""
-    _display({"text/html": f'<div class="table-box" style="overflow-x: auto">{_html(cells)}</div>{rest}'})
+    _display({"text/html": _html(cells) + rest})
 
 
 def _html(columns: Mapping[str, list[str]]) -> str:
-    """Return a table that ``tables.css`` restacks on a phone, if it is too wide for one."""
-    widths = {heading: _narrowest(heading, cells) for heading, cells in columns.items()}
-    is_wide = sum(widths.values()) + len(widths) > _PHONE
+    """Return a table that ``tables.css`` restacks wherever it does not fit, if it is too wide for a phone."""
+    characters = sum(_narrowest(heading, cells) + 1 for heading, cells in columns.items())
+    is_wide = characters > _PHONE
     head = "".join(f"<th>{html.escape(heading)}</th>" for heading in columns)
     cells = [
         [
-            f'<td data-label="{html.escape(heading)}"{_LONG * (len(cell) > _WRAP)}>{html.escape(cell)}</td>'
+            f'<td data-label="{html.escape(heading)}"{_LONG * (_width(cell) > _WRAP)}>{html.escape(cell)}</td>'
             for cell in column
         ]
         for heading, column in columns.items()
     ]
     body = "".join(f"<tr>{''.join(row)}</tr>\n" for row in zip(*cells, strict=True))
     classes = f"dataframe{' wide' * is_wide} tex2jax_ignore mathjax_ignore"
-    return f'<table class="{classes}">\n<thead><tr>{head}</tr></thead>\n<tbody>\n{body}</tbody>\n</table>'
+    style = "overflow-x: auto" + f"; --characters: {characters}" * is_wide
+    return (
+        f'<div class="table-box" style="{style}"><table class="{classes}">\n'
+        f"<thead><tr>{head}</tr></thead>\n<tbody>\n{body}</tbody>\n</table></div>"
+    )
 
 
 def _narrowest(heading: str, cells: list[str]) -> int:
     """Return the characters that a column needs, if headings and long cells wrap."""
-    return max([1, *map(len, heading.split()), *(min(len(cell), _WRAP) for cell in cells)])
+    return max([1, *map(_width, heading.split()), *(min(_width(cell), _WRAP) for cell in cells)])
+
+
+def _width(text: str) -> int:
+    """Return the length of `text`, with Chinese characters, emoji and the like counted twice."""
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def save(table: pd.DataFrame, name: str, *, index: bool = True) -> None:
