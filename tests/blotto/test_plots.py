@@ -1,9 +1,12 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
-from matplotlib import colormaps
+from legible_figures import assert_legible
+from matplotlib import colormaps, rc_context
 from matplotlib import pyplot as plt
 
-from gamesbook import blotto
+from gamesbook import blotto, theme
 from gamesbook.blotto import plots
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -12,7 +15,7 @@ pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 def test_histogram_bars_count_entries_and_take_their_mean_margin(round_1):
     table = blotto.standings(round_1)
     figure = plots.castle_histograms(round_1, table)
-    low, high = figure.axes[-1].get_ylim()
+    low, high = figure.axes[-1].get_xlim()
     bars = {round(bar.get_center()[0]): bar for bar in figure.axes[7].patches}
     assert sum(bar.get_height() for bar in bars.values()) == len(round_1)
     for sent in (0, 20, 21):
@@ -55,3 +58,38 @@ def test_castle_names_stay_text():
     plots.castle_histograms(field, blotto.standings(field)).canvas.draw()
     assert [label.get_text() for label in ax.get_xticklabels()] == [r"\$\oops{\$", "2", "North"]
     assert np.sum([bar.get_height() for bar in ax.patches]) == pytest.approx(3)
+
+
+def assert_fits_a_phone(figure):
+    """No text is small, nothing sticks out at the sides, and no two labels of an x axis touch."""
+    assert_legible(figure)
+    figure.draw_without_rendering()
+    box = figure.get_tightbbox()
+    assert -0.02 < box.x0 < box.x1 < theme.WIDTH + 0.02
+    for ax in figure.axes:
+        low, high = ax.get_xlim()
+        labels = [label for label in ax.get_xticklabels() if low <= label.get_position()[0] <= high]
+        for row in (labels, [text for text in ax.texts if text.get_text()[0].isdigit()]):
+            assert not any(a.get_window_extent().overlaps(b.get_window_extent()) for a, b in pairwise(row))
+
+
+@pytest.mark.parametrize(
+    ("castles", "soldiers", "draw"),
+    [
+        (4, 1000, "castle_histograms"),
+        (4, 1000, "parallel_coordinates"),
+        (4, 1000, "popularity"),
+        (24, 5000, "plan_against_field"),
+        (51, 538, "plan_against_field"),
+        (51, 538, "parallel_coordinates"),
+    ],
+)
+def test_long_names_and_many_castles_fit_a_phone(castles, soldiers, draw):
+    rules = blotto.Rules(range(3, 3 + castles), soldiers, ranking="points")
+    names = [f"Northumberland and Durham {castle}" for castle in range(castles)]
+    field = blotto.Field(blotto.random_plans(rules, 30), rules, castle_names=names)
+    arguments = {"popularity": [field], "plan_against_field": [field.plans[0], field]}
+    with rc_context():
+        theme.use()
+        drawn = getattr(plots, draw)(*arguments.get(draw, [field, blotto.standings(field)]))
+        assert_fits_a_phone(drawn.figure)

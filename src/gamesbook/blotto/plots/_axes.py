@@ -1,6 +1,7 @@
 """Axes that every Blotto figure lays out alike, for any number of castles and soldiers."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,9 @@ from matplotlib.figure import Figure
 from gamesbook import theme
 from gamesbook.blotto.field import Field
 
+MOST_LABELS = 24  # upright labels that fit side by side across a figure
+LETTERS = 42  # and level letters
+
 
 def castle_label(field: Field, castle: int, longest: int = 18) -> str:
     """Return the name of a castle counted from 0, or its number."""
@@ -22,14 +26,24 @@ def castle_label(field: Field, castle: int, longest: int = 18) -> str:
 def castle_axis(ax: Axes, field: Field) -> None:
     """Put the castles along the x axis, at 1, 2, 3 and so on."""
     castles = field.rules.castles
-    if field.castle_names and castles <= 60:
+    if field.castle_names and castles <= MOST_LABELS:
         names = [castle_label(field, castle) for castle in range(castles)]
-        ax.set_xticks(
-            range(1, castles + 1), names, rotation=90 if castles > 5 else 0, size=7 if castles > 25 else 9
-        )
+        ax.set_xticks(range(1, castles + 1), names, rotation=rotation(names))
     else:
         castle_numbers(ax.xaxis, castles)
     ax.set(xlabel="Castle", xlim=(0.5, castles + 0.5))
+
+
+def rotation(labels: list[str]) -> int:
+    """Return the angle at which `labels` fit side by side across a figure."""
+    return 90 if len(labels) * (1 + max(map(len, labels))) > LETTERS else 0
+
+
+def heading(ax: Axes, title: str, **legend: Any) -> None:
+    """Put a title above `ax` and the legend in a row beneath it, where it hides no data."""
+    ax.set_title(title, pad=24)
+    tight = {"borderaxespad": 0, "borderpad": 0.3, "columnspacing": 1.2, "handlelength": 1.4}
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, **(tight | legend))
 
 
 def castle_numbers(axis: Axis, castles: int, most: int = 15) -> None:

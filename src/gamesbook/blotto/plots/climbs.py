@@ -15,13 +15,21 @@ from gamesbook import theme
 from gamesbook._core.annotations import checked, checked_except, table_from
 from gamesbook.blotto.climbing import Climb
 from gamesbook.blotto.field import Field
-from gamesbook.blotto.plots._axes import castle_axis, castle_numbers, measure, score_axis
+from gamesbook.blotto.plots._axes import (
+    MOST_LABELS,
+    castle_axis,
+    castle_numbers,
+    heading,
+    measure,
+    rotation,
+    score_axis,
+)
 
 
 @checked
 def climb_path(result: Climb) -> Figure:
     """Draw the score at each step of a climb, above the soldiers that each castle has gained or lost."""
-    figure, (above, below) = plt.subplots(2, figsize=(theme.WIDTH, 5.4), sharex=True, layout="constrained")
+    figure, (above, below) = plt.subplots(2, figsize=(theme.WIDTH, 5), sharex=True, layout="constrained")
     score, plans = result.path["score"], np.array(result.path["plan"].tolist())
     above.plot(score, "o-", color=theme.BLUE, ms=4 if result.steps < 60 else 2)
     steps = f"{result.steps:,} step{'s' * (result.steps != 1)}"
@@ -45,8 +53,8 @@ def climb_path(result: Climb) -> Figure:
         interpolation="nearest",
     )
     below.set(xlabel="Step", ylabel="Castle")
-    castle_numbers(below.yaxis, len(change), 13)
-    theme.whole_ticks(below.xaxis)
+    castle_numbers(below.yaxis, len(change), 10)
+    theme.whole_ticks(below.xaxis, 7)
     figure.colorbar(image, ax=below, label="Soldiers gained or lost", ticks=MaxNLocator(6, integer=True))
     return figure
 
@@ -61,7 +69,7 @@ def start_spread(samples: Mapping[str, ArrayLike], ax: Axes | None = None) -> Ax
     for (name, sent), colour in zip(flat.items(), theme.PALETTE, strict=False):
         shares = np.histogram(sent, edges)[0] / len(sent)
         ax.stairs(shares, edges, color=colour, fill=True, alpha=0.15)
-        ax.stairs(shares, edges, color=colour, lw=1.5, label=theme.label(name, "sample", 40))
+        ax.stairs(shares, edges, color=colour, lw=1.5, label=theme.label(name, "sample", 30))
     ax.set(
         xlabel="Soldiers sent to one castle",
         ylabel="Share of placements",
@@ -91,10 +99,9 @@ def summits(
         )
     ax.axhline(table["score"].max(), color=theme.GREY, ls="--", lw=1, label="first place")
     above = (climbs["score"] > table["score"].max()).sum()
-    title = f"Climbs that end above the winner's {measure(table)}: {above:,} of {len(climbs):,}"
-    ax.set(xlabel="Percentile", title=title)
+    heading(ax, f"Climbs that end above first place:\n{above:,} of {len(climbs):,}")
+    ax.set_xlabel("Percentile")
     score_axis(ax, table)
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     return ax
 
 
@@ -108,14 +115,14 @@ def plan_against_field(plan: ArrayLike, field: Field, ax: Axes | None = None) ->
         share = (np.sign(troops - field.plans) == sign).mean(axis=0)
         ax.bar(castles, share, bottom=floor, color=colour, lw=0, label=name)
         floor += share
-    if len(troops) <= 60:
-        for castle, sent in enumerate(troops, start=1):
-            crowded = len(troops) * len(str(troops.max())) > 50
-            ax.text(castle, 1.02, str(sent), ha="center", size=7 if crowded else 10, rotation=90 * crowded)
-    ax.set(ylabel="Share of opponents", ylim=(0, 1.12), title="The plan's soldiers, and what they take")
+    labels = [f"{sent:g}" for sent in troops] if len(troops) <= MOST_LABELS else []
+    for castle, label in enumerate(labels, start=1):
+        ax.text(castle, 1.02, label, ha="center", va="bottom", rotation=rotation(labels))
+    room = 0.045 * max(map(len, labels)) if labels and rotation(labels) else 0.07 * bool(labels)
+    ax.set(ylabel="Share of opponents", ylim=(0, 1.03 + room), yticks=np.linspace(0, 1, 5))
     theme.as_percent(ax.yaxis)
     castle_axis(ax, field)
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), reverse=True)
+    heading(ax, "The plan's soldiers, and what they take" if labels else "What the plan takes")
     return ax
 
 
@@ -137,9 +144,8 @@ def validation(
         ax.plot(folds[first], scores[first], marker, ms=7, color=colour, mec=theme.INK, label=name)
         ax.axhline(scores[first].mean(), color=colour, ls="--", lw=1)
     train, test = results.loc[first, ["train", "test"]].mean()
-    title = f"First choices (large) average {train:.1%} in the search and {test:.1%} held out"
-    ax.set(xlabel="Fold", ylabel=measure(results).capitalize(), title=title)
+    heading(ax, f"First choices (large) average {train:.1%}\nin the search and {test:.1%} held out")
+    ax.set(xlabel="Fold", ylabel=measure(results).capitalize())
     theme.as_percent(ax.yaxis)
     theme.whole_ticks(ax.xaxis, 12)
-    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=2)
     return ax

@@ -12,7 +12,7 @@ from gamesbook import theme
 from gamesbook._core.annotations import checked, table_from
 from gamesbook.blotto.clustering import Families
 from gamesbook.blotto.field import Field
-from gamesbook.blotto.plots._axes import castle_numbers, grid, usual_most
+from gamesbook.blotto.plots._axes import castle_numbers, grid, heading, usual_most
 
 
 @checked
@@ -33,27 +33,16 @@ def popularity(field: Field, ax: Axes | None = None) -> Axes:
     else:
         numbers = np.arange(3, most + 1)
         counts, xlabel = np.bincount(sent, minlength=most + 1)[numbers], "Soldiers sent to one castle"
-        theme.whole_ticks(ax.xaxis, 12)
+        theme.whole_ticks(ax.xaxis, 11)
     title = (
-        f"{np.mean(sent % 5 == 0):.0%} of these placements are multiples of five"
-        if len(sent)
-        else "No placements"
+        f"{np.mean(sent % 5 == 0):.0%} of placements are multiples of five" if len(sent) else "No placements"
     )
     colours = {"multiple of 5": theme.ORANGE, "one more": theme.BLUE, "other": theme.GREY}
     ax.bar(
         numbers, counts, 0.85, color=[list(colours.values())[min(n % 5, 2)] for n in numbers.tolist()], lw=0
     )
-    ax.legend(
-        handles=[Patch(color=colour, label=name) for name, colour in colours.items()],
-        ncols=3,
-        loc="upper right",
-    )
-    ax.set(
-        xlabel=xlabel,
-        ylabel="Placements",
-        ylim=(0, 1.2 * max(counts.max(), 1)),
-        title=title,
-    )
+    heading(ax, title, handles=[Patch(color=colour, label=name) for name, colour in colours.items()])
+    ax.set(xlabel=xlabel, ylabel="Placements", ylim=(0, 1.05 * max(counts.max(), 1)))
     theme.whole_ticks(ax.yaxis, 6)
     return ax
 
@@ -75,8 +64,9 @@ def intervals(
     ax.set(
         xlabel="Gain, in percentage points",
         ylim=(len(rows) - 0.5, -0.5),
-        title="What one soldier more is worth, with intervals",
+        title="What one soldier more is worth",
     )
+    ax.locator_params(axis="x", nbins=6)
     return ax
 
 
@@ -84,23 +74,19 @@ def intervals(
 def family_profiles(field: Field, found: Families) -> Figure:
     """Draw each family's median plan, inside a band that holds the middle half of its members."""
     castles = np.arange(1, field.rules.castles + 1)
-    figure, panels = grid(
-        len(found.table), 2 if len(castles) > 15 or len(found.table) <= 4 else 3, 1.8, share_y=True
-    )
+    figure, panels = grid(len(found.table), 2, 1.5, share_y=True)
     for family, ax in enumerate(panels, start=1):
         members = field.plans[found.labels == family]
         low, median, high = np.quantile(members, [0.25, 0.5, 0.75], axis=0)
         ax.fill_between(castles, low, high, color=theme.SKY, alpha=0.5, lw=0)
         ax.plot(castles, median, color=theme.BLUE)
         size = f"{len(members):,} {'entry' if len(members) == 1 else 'entries'}"
-        ax.set_title(
-            f"{family}: {size}, {field.rules.measure} {round(100 * found.table['score'][family])}%",
-            weight="normal",
-            size=9,
-        )
-        castle_numbers(ax.xaxis, len(castles), 10)
+        score = f"{field.rules.measure} {round(100 * found.table['score'][family])}%"
+        ax.set_title(f"Family {family}: {size},\n{score}", weight="normal", size=10)
+        castle_numbers(ax.xaxis, len(castles), 10 if len(castles) <= 10 else 5)
+        ax.tick_params(labelbottom=True)
         theme.whole_ticks(ax.yaxis, 4)
-    figure.suptitle("The families, best first: median plan and middle half")
+    figure.suptitle("Each family's median plan and middle half")
     figure.supxlabel("Castle")
     figure.supylabel("Soldiers")
     return figure

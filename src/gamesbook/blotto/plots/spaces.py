@@ -38,7 +38,8 @@ def plan_space(castles: int, soldiers: int = 3, flat: bool = False, ax: Axes | N
     flat = castles == 4 or (flat and castles == 3)
     points = plans[:, :-1] if flat else plans
     solid = points.shape[1] == 3
-    canvas: Any = ax or plt.figure(figsize=(5.4, 4.4), layout="constrained").add_subplot(
+    size = (theme.WIDTH, 4.4 if solid else 3.4)
+    canvas: Any = ax or plt.figure(figsize=size, layout="constrained").add_subplot(
         projection="3d" if solid else None
     )
 
@@ -53,12 +54,10 @@ def plan_space(castles: int, soldiers: int = 3, flat: bool = False, ax: Axes | N
         offset = 0.04 * soldiers
         for plan, point in zip(plans, points, strict=True):
             position = point + (np.array([0, 0, 1.6 * offset]) if solid else offset)
-            canvas.text(
-                *position, ",".join(map(str, plan)), size=8, ha="center" if solid else "left", zorder=9
-            )
+            canvas.text(*position, ",".join(map(str, plan)), ha="center" if solid else "left", zorder=9)
 
     for castle, axis in enumerate("xyz"[: points.shape[1]], start=1):
-        limits = (0, soldiers) if solid else (-0.3, soldiers + 0.6)
+        limits = (0, soldiers) if solid else (-0.3, soldiers + 0.8)
         canvas.set(
             **{f"{axis}label": f"Castle {castle}", f"{axis}ticks": range(soldiers + 1), f"{axis}lim": limits}
         )
@@ -83,7 +82,7 @@ def _draw_layers(canvas: Any, points: NDArray[np.int64], last: NDArray[np.int64]
         elif len(layer) > 1:
             canvas.plot(*layer.T, color=colour, lw=2, zorder=2)
     canvas.legend(
-        title=f"Castle {castles}", loc="upper left", bbox_to_anchor=(1.05 if castles == 4 else 0.75, 1)
+        title=f"Castle {castles}", loc="upper left", bbox_to_anchor=(0.95 if castles == 4 else 0.75, 1)
     )
 
 
@@ -97,7 +96,7 @@ def latin_hypercube(
         "Independent": rng.random((count, 2)),
         "Latin hypercube": qmc.LatinHypercube(2, rng=rng).random(count),
     }
-    figure, panels = plt.subplots(1, 2, figsize=(theme.WIDTH, 4), layout="constrained")
+    figure, panels = plt.subplots(1, 2, figsize=(theme.WIDTH, 3.2), sharey=True, layout="constrained")
     edges = np.linspace(0, 1, count + 1)
     for ax, (name, points) in zip(panels, samples.items(), strict=True):
         empty = 0
@@ -108,8 +107,8 @@ def latin_hypercube(
         ax.vlines(edges, 0, 1, color=theme.GREY, lw=0.5)
         ax.hlines(edges, 0, 1, color=theme.GREY, lw=0.5)
         ax.plot(*points.T, "o", color=theme.BLUE, clip_on=False)
-        ax.set(
-            xlim=(0, 1), ylim=(0, 1), aspect="equal", xlabel="Weight of castle 1", ylabel="Weight of castle 2"
-        )
-        ax.set_title(f"{name}: {empty} of {2 * count} bands empty", size=10)
+        ax.set(xlim=(0, 1), ylim=(0, 1), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1], aspect="equal")
+        ax.set_xlabel("Weight of castle 1")
+        ax.set_title(f"{name}:\n{empty} of {2 * count} bands empty", size=10)
+    panels[0].set_ylabel("Weight of castle 2")
     return figure

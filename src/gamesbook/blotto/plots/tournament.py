@@ -10,12 +10,20 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from gamesbook import theme
 from gamesbook._core.annotations import checked, table_from
 from gamesbook.blotto.field import Field
-from gamesbook.blotto.plots._axes import castle_axis, castle_label, grid, measure, score_axis, usual_most
+from gamesbook.blotto.plots._axes import (
+    castle_axis,
+    castle_label,
+    grid,
+    heading,
+    measure,
+    score_axis,
+    usual_most,
+)
 
 _MOST_BARS = 70
 _MOST_LINES = 3000
@@ -27,7 +35,7 @@ def percentile_curve(
     ax: Axes | None = None,
 ) -> Axes:
     """Draw score against percentile, from the standings."""
-    ax = theme.axes(ax)
+    ax = theme.axes(ax, 3.4)
     ax.axhline(table["score"].mean(), color=theme.GREY, lw=0.8)
     ax.plot(table["percentile"], table["score"], color=theme.BLUE, marker="o" if len(table) <= 100 else None)
     title = (
@@ -48,8 +56,7 @@ def castle_histograms(
     With many castles, each has its own scale.
     """
     castles = field.rules.castles
-    columns = 2 if castles <= 10 else 3 if castles <= 24 else 4
-    one_scale = columns < 4
+    columns, one_scale = 2 if castles <= 14 else 3, castles <= 24
     own_limits = np.maximum(np.quantile(field.plans, 0.98, axis=0, method="higher"), 1)
     limits = np.full(castles, usual_most(field)) if one_scale else own_limits
     score = table["score"].sort_index()
@@ -57,32 +64,34 @@ def castle_histograms(
     reach = max(float((score - middle).abs().quantile(0.85)), 0.02)
     colours = ScalarMappable(Normalize(middle - reach, middle + reach), theme.SCALE)
 
-    figure, panels = grid(castles, columns, 1.45 if one_scale else 1.15, share_x=one_scale)
+    figure, panels = grid(castles, columns, 1.4, share_x=one_scale)
     for castle, (ax, most) in enumerate(zip(panels, limits, strict=True)):
-        width = math.ceil((most + 1) / (_MOST_BARS if one_scale else _MOST_BARS // 2))
+        width = math.ceil((most + 1) / (_MOST_BARS if columns == 2 else _MOST_BARS // 2))
         bars = score.groupby(np.minimum(field.plans[:, castle], most) // width).agg(["size", "mean"])
         centres = bars.index.to_numpy() * width + (width - 1) / 2
         ax.bar(centres, bars["size"], width, color=colours.to_rgba(bars["mean"].to_numpy()), lw=0)
-        name = castle_label(field, castle, 14)
+        name = castle_label(field, castle, 18 if columns == 2 else 11)
         worth = f"{float(field.rules.values[castle]):g}"
-        heading = name if field.castle_names else f"Castle {name}"
-        ax.set_title(f"{heading}, worth {worth}", weight="normal", size=9 if columns < 4 else 7.5, pad=3)
-        ax.tick_params(labelsize=8)
-        theme.whole_ticks(ax.xaxis, 12 // columns)
+        gap = "\n" if field.castle_names or columns > 2 else " "
+        title = f"{'' if field.castle_names else 'Castle '}{name},{gap}worth {worth}"
+        ax.set_title(title, weight="normal", size=10, pad=3)
+        ax.tick_params(labelbottom=True)
+        theme.whole_ticks(ax.xaxis, (6 if most < 100 else 4) if columns == 2 else 3)
         theme.whole_ticks(ax.yaxis, 3)
-    clipped = " (the last bar includes any larger numbers)" if (field.plans > limits).any() else ""
-    figure.suptitle("What the field sent to each castle, and how those entries fared")
+    clipped = " (the last bar includes larger numbers)" if (field.plans > limits).any() else ""
+    figure.suptitle("What the field sent to each castle")
     figure.supxlabel(f"Soldiers sent{clipped}")
     figure.supylabel("Entries")
-    shrink = min(1, 5 / figure.get_figheight())
     figure.colorbar(
         colours,
         ax=panels,
-        label=f"Mean {measure(table)}",
+        location="top",
+        label=f"Mean {measure(table)} of the entries in a bar",
+        ticks=MaxNLocator(5, steps=[1, 2, 5, 10]),
         format=PercentFormatter(1, 0),
         extend="both",
         aspect=30,
-        shrink=shrink,
+        pad=0.1 / figure.get_figheight(),
     )
     return figure
 
@@ -97,7 +106,7 @@ def parallel_coordinates(
 
     A field of over 3,000 entries is thinned evenly through the standings.
     """
-    ax, castles = theme.axes(ax, 4.8), np.arange(1, field.rules.castles + 1)
+    ax, castles = theme.axes(ax, 4.4), np.arange(1, field.rules.castles + 1)
     shown = table.iloc[:: math.ceil(len(table) / _MOST_LINES)]
     # Shuffled, so that neither end of the standings paints over the other.
     shown = shown.sample(frac=1, random_state=0)
@@ -114,9 +123,9 @@ def parallel_coordinates(
         castles, winner, "o-", color=theme.RED, lw=2.5, ms=6 if len(castles) <= 25 else 2, label="first place"
     )
     top = max(usual_most(field), int(winner.max()))
-    ax.set(ylabel="Soldiers", ylim=(-0.02 * top, 1.08 * top), title="Each line is one entry")
+    ax.set(ylabel="Soldiers", ylim=(-0.02 * top, 1.08 * top))
     castle_axis(ax, field)
     theme.whole_ticks(ax.yaxis)
-    ax.legend(loc="upper left", frameon=True)
+    heading(ax, "Each line is one entry", handlelength=2.5)
     ax.figure.colorbar(colours, ax=ax, label="Percentile", aspect=30)
     return ax
