@@ -62,7 +62,7 @@ class HitRate:
 
 
 def density(scores: ArrayLike, resamples: int = 1000, seed: int = 0, confidence: float = 0.95) -> Density:
-    """Estimate the density of `scores`, with a cross-validated bandwidth and a bootstrap band.
+    """Return an estimate of the density of `scores`, with a cross-validated bandwidth and a bootstrap band.
 
     Each distinct score is held out in turn, together with its repeats. If a repeat stayed in, it would
     predict its twin perfectly and drive the bandwidth to zero. If all the scores are equal there is
@@ -70,7 +70,9 @@ def density(scores: ArrayLike, resamples: int = 1000, seed: int = 0, confidence:
 
     Examples
     --------
-    >>> estimate = density(np.random.default_rng(0).normal(size=500))
+    >>> import numpy as np
+    >>> from gamesbook import convergence
+    >>> estimate = convergence.density(np.random.default_rng(0).normal(size=500))
     >>> bool(0.1 < estimate.bandwidth < 0.6)
     True
     """
@@ -121,9 +123,9 @@ def restart_curve(
 
     Parameters
     ----------
-    scores
+    scores : array_like
         The result of each start.
-    starts
+    starts : array_like or None
         The values of n, up to 1,000,000. By default about 60, on a log scale up to the number of scores.
     resamples
         How many searches to simulate.
@@ -140,7 +142,8 @@ def restart_curve(
 
     Examples
     --------
-    >>> restart_curve([1, 1, 1, 2], starts=[1, 2]).confidence_exact.tolist()
+    >>> from gamesbook import convergence
+    >>> convergence.restart_curve([1, 1, 1, 2], starts=[1, 2]).confidence_exact.tolist()
     [0.25, 0.4375]
     """
     values, tail = as_scores(scores), 1 - probability(confidence, "confidence")
@@ -175,13 +178,14 @@ def restart_curve(
 
 
 def hit_rate(scores: ArrayLike, confidence: float = 0.95) -> HitRate:
-    """Count the starts that reached the best score, with a Clopper-Pearson interval on their share.
+    """Return how many starts reached the best score, with a Clopper-Pearson interval on their share.
 
     The best score is picked from the same sample, so with only a few hits the rate is too hopeful.
 
     Examples
     --------
-    >>> hit_rate([3, 5, 5, 4]).rate
+    >>> from gamesbook import convergence
+    >>> convergence.hit_rate([3, 5, 5, 4]).rate
     0.5
     """
     values = as_scores(scores)
@@ -195,7 +199,8 @@ def starts_needed(scores: ArrayLike, confidence: float = 0.95) -> int:
 
     Examples
     --------
-    >>> starts_needed([0] * 49 + [1])
+    >>> from gamesbook import convergence
+    >>> convergence.starts_needed([0] * 49 + [1])
     149
     """
     rate, miss = hit_rate(scores).rate, 1 - probability(confidence, "confidence")
@@ -203,14 +208,15 @@ def starts_needed(scores: ArrayLike, confidence: float = 0.95) -> int:
 
 
 def unseen_share(starts: int, confidence: float = 0.95) -> float:
-    """Bound the share of all possible starts that would beat the best of `starts` independent ones.
+    """Return a bound on the share of all possible starts that would beat the best of `starts` independent ones.
 
     Were the share any larger, the search would have found one of them with probability `confidence`.
     This holds whatever the landscape, and says nothing of how much better they would be.
 
     Examples
     --------
-    >>> round(unseen_share(3000), 4)
+    >>> from gamesbook import convergence
+    >>> round(convergence.unseen_share(3000), 4)
     0.001
     """
     miss = 1 - probability(confidence, "confidence")

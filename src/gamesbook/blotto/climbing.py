@@ -30,7 +30,7 @@ class Climb:
         The local optimum: no move of one soldier raises its score.
     steps
         The number of moves made.
-    record
+    record : Record
         The record of `plan`.
     path
         The ``plan``, ``margin`` and ``score`` after each step, from step 0, the start.
@@ -44,7 +44,7 @@ class Climb:
 
 @checked_except("start")
 def climb(start: ArrayLike, field: Field) -> Climb:
-    """Make the best move of one soldier, again and again, until no move raises the score.
+    """Make the best move of one soldier until no move raises the score, and return the plan and its path.
 
     Of equally good moves it takes the one from the lowest-numbered castle, then to the lowest-numbered.
     If `start` leaves soldiers at home, they are the first to move. Where soldiers can be divided, it moves
@@ -94,7 +94,7 @@ def search(
         The same seed gives the same result, at any number of workers.
     sampling
         How to draw the starts; see `random_plans`.
-    n_jobs
+    n_jobs : int or None
         Workers; by default every core, or what ``joblib.parallel_config`` says.
 
     Returns
@@ -127,7 +127,13 @@ def search(
 def local_optima(
     climbs: Annotated[pd.DataFrame, table_from("blotto.search", "plan", "margin", "score")],
 ) -> pd.DataFrame:
-    """Return the distinct plans of a `search`, best first, with the number of ``starts`` that end on each."""
+    """Group the climbs of a `search` by where they ended.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row a distinct ``plan``, best first: its ``margin``, its ``score`` and the ``starts`` that end on it.
+    """
     optima = climbs.groupby("plan", sort=False).agg(
         margin=("margin", "first"), score=("score", "first"), starts=("score", "size")
     )

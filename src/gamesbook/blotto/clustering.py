@@ -25,7 +25,7 @@ class Families:
     table
         For each family: ``entries``, their ``share`` of the field, their mean ``score``, and
         ``typical``, the real entry nearest to the family's centre.
-    labels
+    labels : numpy.ndarray
         The family of each entry, in the order of ``field.plans``.
     silhouettes
         The mean silhouette for each number of families tried: near 1 for separate groups, near 0 for none.
@@ -41,7 +41,7 @@ class Families:
 
 @checked
 def families(field: Field, count: int | None = None, seed: int = 0) -> Families:
-    """Group the entries by the shape of their plans.
+    """Return the entries grouped into families by the shape of their plans.
 
     K-means runs on the square roots of the troop counts, so that 0 against 4 soldiers is as large a
     difference as 25 against 49. Unless `count` is given, the number of families from 2 to 8 with the best

@@ -33,24 +33,24 @@ class Field:
 
     Parameters
     ----------
-    plans
+    plans : array_like
         One row an entry, one column a castle.
-    rules
+    rules : Rules
         The game. An illegal row goes to `rejected`, with a `FieldWarning`.
-    names
+    names : list of str or None
         One name a row.
-    weights
+    weights : array_like or None
         How many opponents each row stands for: any numbers, none negative. Records then add up weights
         instead of counting matches.
-    castle_names
+    castle_names : list of str or None
         One label a castle, for tables and figures.
     strict
         Raise `FieldError` on an illegal row instead.
-    rows
+    rows : list of int or None
         The number by which to report each row; 1, 2, 3 and so on by default.
     faults
         Reasons, by row number, to set rows aside whatever their numbers.
-    notes
+    notes : list of str
         Sentences on where the entries came from, for reports.
 
     Attributes
@@ -62,7 +62,9 @@ class Field:
 
     Examples
     --------
-    >>> Field([[1, 2, 3], [0, 0, 6]], Rules([1, 2, 3], soldiers=6), names=["first", "second"])
+    >>> from gamesbook import blotto
+    >>> rules = blotto.Rules([1, 2, 3], soldiers=6)
+    >>> blotto.Field([[1, 2, 3], [0, 0, 6]], rules, names=["first", "second"])
     <Field: 2 entries, 3 castles, 6 soldiers>
     """
 

@@ -28,7 +28,8 @@ def riddler(round: int) -> Field:
 
     Examples
     --------
-    >>> riddler(1)
+    >>> from gamesbook import blotto
+    >>> blotto.riddler(1)
     <Field: 1,387 entries, 10 castles, 100 soldiers>
     """
     return read_field(round_file(round), soldiers=100)

@@ -36,7 +36,7 @@ class Rules:
 
     Parameters
     ----------
-    values
+    values : list of float
         The points of each castle, none negative. Decimals and fractions are added up exactly.
     soldiers
         The budget. A plan may send fewer.
@@ -47,13 +47,14 @@ class Rules:
         Whether a tied castle is "split" or goes to "nobody". That changes the points, but not who wins.
     step
         The smallest part of a soldier that may be sent, such as 0.1.
-    scoring
+    scoring : collections.abc.Callable or None
         A function from the castles' outcomes and values to both sides' points, such as `RunBonus` or `Race`,
         for up to 13 castles. It gets two tuples; an outcome is 1 where I sent more, 0 for a tie, and -1.
 
     Examples
     --------
-    >>> rules = Rules(values=range(1, 11), soldiers=100)
+    >>> from gamesbook import blotto
+    >>> rules = blotto.Rules(values=range(1, 11), soldiers=100)
     >>> rules.castles, rules.plan_count
     (10, 4263421511271)
     """
@@ -153,7 +154,7 @@ class Rules:
 
     @checked
     def fault(self, plan: Sequence[Any]) -> str | None:
-        """Say why `plan` is illegal, or return None if it is legal."""
+        """Return the reason why `plan` is illegal, or None if it is legal."""
         if len(plan) != self.castles:
             return f"it has {len(plan)} numbers for {self.castles} castles"
         for castle, sent in enumerate(plan, start=1):

@@ -22,7 +22,8 @@ _COMPARISONS_PER_JOB = 500_000_000  # about a twentieth of a second
 class Record:
     """The matches that a plan won, tied and lost. Against a weighted field, these are sums of weights.
 
-    `points` is its average in a match, and `score` is what the rules rank by: the margin, unless they say otherwise.
+    ``points`` is its average in a match, and ``score`` is what the rules rank by: the margin, unless they
+    say otherwise.
     """
 
     wins: float
@@ -51,7 +52,7 @@ class Record:
 
 @checked_except("plan")
 def score(plan: ArrayLike, field: Field) -> Record:
-    """Play `plan` against every entry of `field`, as an outsider.
+    """Return the wins, ties and losses of `plan` against every entry of `field`, as an outsider.
 
     Examples
     --------
@@ -73,7 +74,7 @@ def standings(field: Field, *, n_jobs: Workers | None = None) -> pd.DataFrame:
     ----------
     field
         The tournament.
-    n_jobs
+    n_jobs : int or None
         Workers; by default every core, or what ``joblib.parallel_config`` says.
 
     Returns
@@ -107,7 +108,7 @@ def standings(field: Field, *, n_jobs: Workers | None = None) -> pd.DataFrame:
 
 @checked
 def place(score: float, table: Annotated[pd.DataFrame, table_from("blotto.standings", "score")]) -> int:
-    """Return the place that a margin, or the rules' other `score`, would take in the standings `table`."""
+    """Return the place that a margin, or the rules' other score, would take in the standings `table`."""
     return 1 + int((table["score"] > score + 1e-13).sum())
 
 

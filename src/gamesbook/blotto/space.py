@@ -18,11 +18,12 @@ Sampling = Literal["latin", "multinomial", "by_value"]
 
 @checked
 def all_plans(rules: Rules) -> NDArray[Any]:
-    """List every plan that sends all the soldiers, in lexicographic order.
+    """Return every plan that sends all the soldiers, one to a row, in lexicographic order.
 
     Examples
     --------
-    >>> all_plans(Rules([1, 2], soldiers=3)).tolist()
+    >>> from gamesbook import blotto
+    >>> blotto.all_plans(blotto.Rules([1, 2], soldiers=3)).tolist()
     [[0, 3], [1, 2], [2, 1], [3, 0]]
     """
     if rules.plan_count > MAX_LISTED_PLANS:
@@ -37,11 +38,12 @@ def all_plans(rules: Rules) -> NDArray[Any]:
 
 @checked
 def neighbours(plan: ArrayLike, step: float = 1) -> list[Plan]:
-    """List the plans made by moving one soldier, or a `step` of one, from one castle to another.
+    """Return the plans made by moving one soldier, or a `step` of one, from one castle to another.
 
     Examples
     --------
-    >>> neighbours([2, 0, 1])
+    >>> from gamesbook import blotto
+    >>> blotto.neighbours([2, 0, 1])
     [(1, 1, 1), (1, 0, 2), (3, 0, 0), (2, 1, 0)]
     """
     if np.ndim(plan) == 0 or np.squeeze(plan).ndim > 1:
@@ -59,7 +61,7 @@ def neighbours(plan: ArrayLike, step: float = 1) -> list[Plan]:
 
 @checked_except("count")
 def random_plans(rules: Rules, count: int, seed: int = 0, *, sampling: Sampling = "latin") -> NDArray[Any]:
-    """Draw plans that send every soldier.
+    """Return random plans that send every soldier, one to a row.
 
     Parameters
     ----------
@@ -76,7 +78,9 @@ def random_plans(rules: Rules, count: int, seed: int = 0, *, sampling: Sampling 
 
     Examples
     --------
-    >>> random_plans(Rules([1, 2, 3], soldiers=20), 4, seed=0).sum(axis=1).tolist()
+    >>> from gamesbook import blotto
+    >>> rules = blotto.Rules([1, 2, 3], soldiers=20)
+    >>> blotto.random_plans(rules, 4, seed=0).sum(axis=1).tolist()
     [20, 20, 20, 20]
     """
     count = whole_number(count, "The number of starts", 1, MAX_STARTS)
@@ -99,7 +103,8 @@ def proportional_plan(rules: Rules) -> Plan:
 
     Examples
     --------
-    >>> proportional_plan(Rules([1, 2, 3], soldiers=10))
+    >>> from gamesbook import blotto
+    >>> blotto.proportional_plan(blotto.Rules([1, 2, 3], soldiers=10))
     (2, 3, 5)
     """
     return tuple(rules.from_units(share_out(np.array([rules.values], dtype=float), rules.units))[0].tolist())

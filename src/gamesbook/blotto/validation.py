@@ -47,8 +47,10 @@ def cross_validate(
         Climbs for each fold.
     top
         How many distinct optima to test in each fold; fewer, if the search finds fewer.
-    seed, sampling, n_jobs
+    seed, sampling
         As for `search`.
+    n_jobs : int or None
+        Likewise.
 
     Returns
     -------
@@ -73,8 +75,11 @@ def validation_summary(
 ) -> pd.DataFrame:
     """Average the ``train`` and ``test`` scores of `cross_validate`, and the ``drop`` between them.
 
-    Returns the ``mean`` with ``low`` and ``high`` ends from a t interval over the folds. The folds share
-    training entries, so the interval is only approximate, and for ``train`` it is too narrow.
+    Returns
+    -------
+    pandas.DataFrame
+        For each of the three, the ``mean`` with ``low`` and ``high`` ends from a t interval over the folds. The
+        folds share training entries, so the interval is only approximate, and for ``train`` it is too narrow.
     """
     from statsmodels.stats.weightstats import DescrStatsW  # slow to import
 

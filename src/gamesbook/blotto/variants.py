@@ -29,6 +29,7 @@ def castle_points(
 
     Examples
     --------
+    >>> from gamesbook.blotto.variants import castle_points
     >>> castle_points((1, 0, -1), (1, 2, 3))
     (2.0, 4.0)
     """
@@ -48,7 +49,8 @@ class RunBonus:
 
     Examples
     --------
-    >>> RunBonus(length=2, bonus=5)((1, 1, 1, -1), (1, 2, 3, 4))
+    >>> from gamesbook import blotto
+    >>> blotto.RunBonus(length=2, bonus=5)((1, 1, 1, -1), (1, 2, 3, 4))
     (16.0, 4.0)
     """
 
@@ -74,7 +76,8 @@ class Race:
 
     Examples
     --------
-    >>> Race(target=3)((1, 1, -1, -1), (1, 2, 3, 4))
+    >>> from gamesbook import blotto
+    >>> blotto.Race(target=3)((1, 1, -1, -1), (1, 2, 3, 4))
     (3.0, 0.0)
     """
 

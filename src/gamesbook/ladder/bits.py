@@ -13,7 +13,8 @@ __all__ = ["count", "lowest", "mask", "replace"]
 def mask(cells: Iterable[int]) -> int:
     """Return the mask of some cells. Use it to prepare constants; it is not compiled.
 
-    >>> bin(mask([0, 1, 4]))
+    >>> from gamesbook.ladder import bits
+    >>> bin(bits.mask([0, 1, 4]))
     '0b10011'
     """
     if not (is_list(cells) or isinstance(cells, Set | Mapping)):
@@ -27,7 +28,8 @@ def mask(cells: Iterable[int]) -> int:
 def count(cells: int) -> int:
     """Return the number of cells in a mask.
 
-    >>> count(0b10011)
+    >>> from gamesbook.ladder import bits
+    >>> bits.count(0b10011)
     3
     """
     return int(cells).bit_count()
@@ -36,7 +38,8 @@ def count(cells: int) -> int:
 def lowest(cells: int) -> int:
     """Return the first cell of a mask that is not empty.
 
-    >>> lowest(0b10100)
+    >>> from gamesbook.ladder import bits
+    >>> bits.lowest(0b10100)
     2
     """
     return int(cells & -cells).bit_length() - 1
@@ -45,7 +48,8 @@ def lowest(cells: int) -> int:
 def replace(items: tuple[int, ...], index: int, value: int) -> tuple[int, ...]:
     """Return a tuple with one item changed.
 
-    >>> replace((3, 4, 5), 1, 0)
+    >>> from gamesbook.ladder import bits
+    >>> bits.replace((3, 4, 5), 1, 0)
     (3, 0, 5)
     """
     changed = list(items)

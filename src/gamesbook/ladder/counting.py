@@ -18,14 +18,14 @@ from gamesbook.ladder.uct import Tree, seeds
 
 
 def perft(game: Game, depth: int) -> int:
-    """Count the legal sequences of exactly `depth` moves from the start. A finished game has no moves.
+    """Return the number of legal sequences of exactly `depth` moves from the start. A finished game has no moves.
 
     The time grows with the answer: tens of millions of positions take a second.
 
     Examples
     --------
     >>> from gamesbook import ladder
-    >>> [perft(ladder.game("tic_tac_toe"), depth) for depth in range(7)]
+    >>> [ladder.perft(ladder.game("tic_tac_toe"), depth) for depth in range(7)]
     [1, 9, 72, 504, 3024, 15120, 54720]
     """
     depth, rules, stop = whole_number(depth, "depth", 0, MAX_PLIES), compiled(game), np.zeros(1, bool)
@@ -88,12 +88,12 @@ class Survey:
 
 
 def survey(game: Game, games: int = 2000, seed: int = 0) -> Survey:
-    """Measure a game by playing it at random.
+    """Return a game's typical length and number of choices, from playing it at random.
 
     Examples
     --------
     >>> from gamesbook import ladder
-    >>> size = survey(ladder.game("tic_tac_toe"))
+    >>> size = ladder.survey(ladder.game("tic_tac_toe"))
     >>> round(size.length), round(size.branching, 1)
     (8, 5.6)
     """

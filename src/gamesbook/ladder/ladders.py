@@ -84,7 +84,7 @@ def build(
     checkpoint: str | os.PathLike[str] | None = None,
     n_jobs: Workers | None = None,
 ) -> Ladder:
-    """Climb a game's skill ladder.
+    """Climb a game's skill ladder, and return its levels with the matches that decided them.
 
     Random is level 1. Ever stronger UCT players challenge the top level, and one that clearly beats it becomes
     the next. Their iterations rise by 1 up to the number of first moves, and then by 10%. When the budget is
@@ -118,7 +118,7 @@ def build(
     Examples
     --------
     >>> from gamesbook import ladder
-    >>> result = build(ladder.game("hexapawn"), max_iterations=100)
+    >>> result = ladder.build(ladder.game("hexapawn"), max_iterations=100)
     >>> result.converged, result.value
     (True, -1)
     """
@@ -166,7 +166,7 @@ def outcome_chain(
     Examples
     --------
     >>> from gamesbook import ladder
-    >>> chain = outcome_chain(ladder.game("tic_tac_toe"), [1, 1000], games=100)
+    >>> chain = ladder.outcome_chain(ladder.game("tic_tac_toe"), [1, 1000], games=100)
     >>> chain.idxmax(axis="columns").tolist()
     ['first_wins', 'draws']
     """
@@ -184,6 +184,7 @@ def schedule(first_moves: int) -> Iterator[int]:
     """Yield the challengers' iterations without end.
 
     >>> from itertools import islice
+    >>> from gamesbook.ladder.ladders import schedule
     >>> list(islice(schedule(9), 16))
     [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 16, 18, 19]
     """

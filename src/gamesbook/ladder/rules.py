@@ -52,7 +52,8 @@ class Game:
     ...     return 0b1110 & ((2 << state[0]) - 1)
     >>> def play(state, player, move):
     ...     return (state[0] - move,), ladder.NEXT
-    >>> ladder.solve(Game("Matches", (10,), moves, play, stuck=ladder.LOSS)).winning_moves
+    >>> matches = ladder.Game("Matches", (10,), moves, play, stuck=ladder.LOSS)
+    >>> ladder.solve(matches).winning_moves
     (2,)
     """
 

@@ -55,7 +55,7 @@ class Solution:
         """Return the share of UCT's games against itself in which no move changes the exact value.
 
         >>> from gamesbook import ladder
-        >>> solution = solve(ladder.game("tic_tac_toe"))
+        >>> solution = ladder.solve(ladder.game("tic_tac_toe"))
         >>> solution.flawless(1) < 0.1 < 0.9 < solution.flawless(2000)
         True
         """
@@ -81,7 +81,7 @@ class Solution:
 
 
 def solve(game: Game, max_states: int = 10_000_000) -> Solution:
-    """Solve a game exactly, by listing its states and working back from the finished ones.
+    """Return a game's result under perfect play, by listing its states and working back from the finished ones.
 
     Play that can go round for ever is a draw, and so is a win that would come after the game's cap.
 
@@ -95,7 +95,7 @@ def solve(game: Game, max_states: int = 10_000_000) -> Solution:
     Examples
     --------
     >>> from gamesbook import ladder
-    >>> solve(ladder.game("achi"))
+    >>> ladder.solve(ladder.game("achi"))
     Solution(value=1, plies=11, winning_moves=(4,), states=5724, finished=1004)
     """
     max_states, rules = whole_number(max_states, "max_states", 1, MAX_STATES), compiled(game)

@@ -50,7 +50,7 @@ class Search:
 
 
 def search(game: Game, iterations: int, seed: int = 0, *, exploration: float = EXPLORATION) -> Search:
-    """Choose the first move of a game by UCT, with uniformly random playouts and no knowledge but the rules.
+    """Return UCT's choice of first move, from uniformly random playouts and no knowledge but the rules.
 
     Parameters
     ----------
@@ -66,7 +66,7 @@ def search(game: Game, iterations: int, seed: int = 0, *, exploration: float = E
     Examples
     --------
     >>> from gamesbook import ladder
-    >>> search(ladder.game("tic_tac_toe"), 10_000).move
+    >>> ladder.search(ladder.game("tic_tac_toe"), 10_000).move
     4
     """
     iterations, exploration = check_iterations(iterations), check_exploration(exploration)

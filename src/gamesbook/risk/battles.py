@@ -56,7 +56,7 @@ class Battle:
 
     @property
     def survivors(self) -> "pd.Series[float]":
-        """The chance of winning with each number of attackers left. It adds up to `win_probability`."""
+        """The chance of winning with each number of attackers left. It adds up to ``win_probability``."""
         wins = self.outcomes[(self.outcomes["defenders"] == 0) & (self.outcomes["attackers"] > 0)]
         return wins.set_index("attackers")["probability"]
 
@@ -64,7 +64,7 @@ class Battle:
 def battle(
     attackers: int, defenders: int, exact: bool = False, *, rules: Rules | str = CLASSIC, retreat_at: int = 0
 ) -> Battle:
-    """Solve a battle in which both sides roll all the dice that they may.
+    """Return the chance of every ending of a battle in which both sides roll all the dice that they may.
 
     Parameters
     ----------
@@ -81,7 +81,8 @@ def battle(
 
     Examples
     --------
-    >>> result = battle(10, 10)
+    >>> from gamesbook import risk
+    >>> result = risk.battle(10, 10)
     >>> round(result.win_probability, 4), round(result.attacker_losses, 2)
     (0.5676, 7.31)
     """
@@ -140,9 +141,10 @@ def win_probability(
 
     Examples
     --------
-    >>> print(win_probability(2, 1, exact=True))
+    >>> from gamesbook import risk
+    >>> print(risk.win_probability(2, 1, exact=True))
     1955/2592
-    >>> round(win_probability(85_300, 100_000), 10)
+    >>> round(risk.win_probability(85_300, 100_000), 10)
     0.4632895615
     """
     a, d, rules, retreat_at = check_battle(attackers, defenders, rules, retreat_at)
@@ -157,11 +159,18 @@ def win_probability(
 def win_table(
     attackers: int, defenders: int, *, rules: Rules | str = CLASSIC, retreat_at: int = 0
 ) -> pd.DataFrame:
-    """Return the chance of winning every battle up to these sizes, with a row for each number of attackers from 0.
+    """Solve every battle up to these sizes.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The attacker's chance of winning, with a row for each number of ``attackers`` and a column for each
+        number of ``defenders``, both from 0.
 
     Examples
     --------
-    >>> print(win_table(10, 10).loc[3, 2].round(4))
+    >>> from gamesbook import risk
+    >>> print(risk.win_table(10, 10).loc[3, 2].round(4))
     0.656
     """
     a, d, rules, retreat_at = check_battle(attackers, defenders, rules, retreat_at)

@@ -65,7 +65,7 @@ def campaign(
     rules: Rules | str = CLASSIC,
     retreat_at: int = 0,
 ) -> Campaign:
-    """Attack territories one after another, moving on with every army that is not left as a garrison.
+    """Return how far an attack on a chain of territories gets, moving on with all but a garrison each time.
 
     Parameters
     ----------
@@ -82,7 +82,8 @@ def campaign(
 
     Examples
     --------
-    >>> result = campaign(20, [3, 4, 5])
+    >>> from gamesbook import risk
+    >>> result = risk.campaign(20, [3, 4, 5])
     >>> round(result.win_probability, 4), round(result.expected_survivors, 2)
     (0.9188, 9.33)
     """
@@ -116,7 +117,8 @@ def armies_needed(
 
     Examples
     --------
-    >>> armies_needed(1000, 0.5), armies_needed([3, 4, 5], 0.9)
+    >>> from gamesbook import risk
+    >>> risk.armies_needed(1000, 0.5), risk.armies_needed([3, 4, 5], 0.9)
     (855, 20)
     """
     target, retreat_at = check_probability(probability, "probability"), armies(retreat_at, "retreat_at")

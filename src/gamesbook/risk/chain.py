@@ -34,7 +34,7 @@ class Chain:
     matrix: csr_array
 
     def to_frame(self) -> pd.DataFrame:
-        """Return the matrix in full, with labels such as "3 v 2"."""
+        """Return the matrix in full: the chance of going ``from`` each row ``to`` each column, such as "3 v 2"."""
         if len(self.states) > _MAX_FRAME_STATES:
             raise ValueError(
                 f"{len(self.states):,} states are too many to write out in full. Use the sparse matrix."
@@ -46,11 +46,12 @@ class Chain:
 def markov_chain(
     attackers: int, defenders: int, *, rules: Rules | str = CLASSIC, retreat_at: int = 0
 ) -> Chain:
-    """Build the chain of a battle. The arguments are those of `battle`.
+    """Return the Markov chain of a battle. The arguments are those of `battle`.
 
     Examples
     --------
-    >>> markov_chain(2, 1).states
+    >>> from gamesbook import risk
+    >>> risk.markov_chain(2, 1).states
     ((2, 1), (1, 1), (2, 0), (1, 0), (0, 1))
     """
     first_a, first_d, rules, retreat_at = check_battle(attackers, defenders, rules, retreat_at)

@@ -54,14 +54,15 @@ def best_defence(
     retreat_at: int = 0,
     high_die: int | None = None,
 ) -> Defence:
-    """Solve a battle in which the defender sees the attacker's roll before choosing how many dice to use.
+    """Return the odds and the best choices when the defender sees the attacker's roll before picking its dice.
 
     The attacker always rolls all its dice. `high_die` is the second die from which the rule of thumb rolls
     only one: by default any in the upper half, which is 4 on six faces. The rest is as for `battle`.
 
     Examples
     --------
-    >>> result = best_defence(10, 10)
+    >>> from gamesbook import risk
+    >>> result = risk.best_defence(10, 10)
     >>> [round(chance, 4) for chance in (result.all_dice, result.rule_of_thumb, result.best)]
     [0.5676, 0.4561, 0.4529]
     """

@@ -55,13 +55,16 @@ class Roll:
 
 
 def roll(attacker_dice: int = 3, defender_dice: int = 2, *, rules: Rules | str = CLASSIC) -> Roll:
-    """Count the outcomes of one roll. `rules` gives the faces, ties and bonuses; its limits on dice do not apply.
+    """Return the number of ways in which one roll can have each outcome.
+
+    `rules` gives the faces, ties and bonuses; its limits on dice do not apply.
 
     Examples
     --------
-    >>> roll(3, 2).counts
+    >>> from gamesbook import risk
+    >>> risk.roll(3, 2).counts
     (2890, 2611, 2275)
-    >>> print(roll(1, 1).probabilities[0])
+    >>> print(risk.roll(1, 1).probabilities[0])
     5/12
     """
     rules = replace(as_rules(rules), attacker_dice=attacker_dice, defender_dice=defender_dice)
@@ -70,7 +73,14 @@ def roll(attacker_dice: int = 3, defender_dice: int = 2, *, rules: Rules | str =
 
 
 def roll_table(rules: Rules | str = CLASSIC) -> pd.DataFrame:
-    """List every outcome of every pairing that `rules` allows, as a count, a fraction and a probability."""
+    """List every outcome of every pairing of dice that `rules` allows.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row for each ``attacker_dice``, ``defender_dice``, ``attacker_loses`` and ``defender_loses``: the
+        ``count`` of ways, out ``of`` all, as a ``fraction`` and as a ``probability``.
+    """
     rules = as_rules(rules)
     rolls = [
         roll(a, d, rules=rules)
@@ -106,11 +116,12 @@ def roll_table(rules: Rules | str = CLASSIC) -> pd.DataFrame:
 def comparisons(
     attacker_dice: int = 3, defender_dice: int = 2, *, rules: Rules | str = CLASSIC
 ) -> pd.DataFrame:
-    """Return the joint chances, as Fractions, of who wins the highest pair (rows) and the second (columns).
+    """Return the joint chances, as Fractions, of who wins the ``highest pair`` (rows) and the ``second pair``.
 
     Examples
     --------
-    >>> print(comparisons().loc["attacker", "attacker"])
+    >>> from gamesbook import risk
+    >>> print(risk.comparisons().loc["attacker", "attacker"])
     1445/3888
     """
     attacker_dice = whole_number(attacker_dice, "attacker_dice", 2)

@@ -32,7 +32,8 @@ class Rules:
 
     Examples
     --------
-    >>> Rules(defender_dice=3) == CAPITAL
+    >>> from gamesbook import risk
+    >>> risk.Rules(defender_dice=3) == risk.CAPITAL
     True
     """
 
@@ -90,7 +91,8 @@ def house_rules(preset: Rules | str = CLASSIC, **changes: Any) -> Rules:
 
     Examples
     --------
-    >>> print(house_rules("capital", attacker_bonus=1))
+    >>> from gamesbook import risk
+    >>> print(risk.house_rules("capital", attacker_bonus=1))
     dice with 6 faces, at most 3 against 3; the defender wins ties; the attacker adds 1 to its highest die
     """
     return replace(as_rules(preset), **{name: value for name, value in changes.items() if value is not None})

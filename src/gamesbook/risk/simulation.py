@@ -34,7 +34,8 @@ def simulate(
 
     Examples
     --------
-    >>> bool(abs(simulate(10, 10).won.mean() - 0.5676) < 0.02)
+    >>> from gamesbook import risk
+    >>> bool(abs(risk.simulate(10, 10).won.mean() - 0.5676) < 0.02)
     True
     """
     attackers, retreat_at = armies(attackers, "attackers"), armies(retreat_at, "retreat_at")

@@ -41,7 +41,7 @@ def best_split(
     rules: Rules | str = CLASSIC,
     retreat_at: int = 0,
 ) -> Split:
-    """Place the defenders, at least one in each territory, so that the whole chain is least likely to fall.
+    """Return the split of the defenders, at least one to a territory, whose whole chain is least likely to fall.
 
     The search is exhaustive, but works from the back. It drops a way to hold the last territories as soon
     as another, with as many armies, is no worse against every number of attackers. Splits whose chances
@@ -49,7 +49,8 @@ def best_split(
 
     Examples
     --------
-    >>> best_split(20, 12, 3).defenders
+    >>> from gamesbook import risk
+    >>> risk.best_split(20, 12, 3).defenders
     (2, 2, 8)
     """
     attackers, defenders = (

@@ -9,7 +9,8 @@ def percent(chance: float) -> str:
 
     Examples
     --------
-    >>> percent(0.5676), percent(0.99999), percent(2.5e-5), percent(3e-40)
+    >>> from gamesbook.risk import summary
+    >>> summary.percent(0.5676), summary.percent(0.99999), summary.percent(2.5e-5), summary.percent(3e-40)
     ('56.8%', 'over 99.9%', '1 in 40,000', '3.0e-40')
     """
     if chance > 0.999:
@@ -26,7 +27,9 @@ def kept(result: Campaign) -> str:
 
     Examples
     --------
-    >>> kept(campaign(20, [3, 4, 5]))
+    >>> from gamesbook import risk
+    >>> from gamesbook.risk import summary
+    >>> summary.kept(risk.campaign(20, [3, 4, 5]))
     '9.3 on average; 4 to 14 in at least 8 wins out of 10'
     """
     low, high = result.likely_survivors(0.8)

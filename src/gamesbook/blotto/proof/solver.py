@@ -37,7 +37,7 @@ class BestResponse:
     plans
         Plans that tie for the best score found. They send every soldier, and the one whose narrowest
         wins are widest comes first.
-    record
+    record : Record
         The record of the first.
     proved
         Whether no plan at all has a higher score.
@@ -64,7 +64,7 @@ class BestResponse:
 def best_response(
     field: Field, time_limit: float | None = None, max_plans: int = 10_000, *, n_jobs: Workers | None = None
 ) -> BestResponse:
-    """Find the plans with the highest score against `field`, and prove it by branch and bound.
+    """Return the plans with the highest score against `field`, proved so by branch and bound.
 
     It proves a series of ever lower ceilings, so that it has a useful `bound` whenever it is stopped.
     Average points are solved by dynamic programming instead. If a scoring function can punish taking a castle,
@@ -79,7 +79,7 @@ def best_response(
         Seconds after which to return the best so far. Ctrl-C does the same.
     max_plans
         The most plans to return.
-    n_jobs
+    n_jobs : int or None
         Workers; by default every core, or what ``joblib.parallel_config`` says.
 
     Examples

@@ -17,6 +17,7 @@ _FULL_WIDTH = {0xFF10 + digit: str(digit) for digit in range(10)} | {0x2212: "-"
 def number(cell: str, thousands: bool = True) -> Number | None:
     """Return the number in `cell`, or None. `thousands` says whether "1,200" is 1200 or 1.2.
 
+    >>> from gamesbook.blotto.reading.cells import number
     >>> number("12.0"), number("2,5"), number("1,200"), number("1,200", thousands=False), number("2p")
     (12, 2.5, 1200, 1.2, None)
     """

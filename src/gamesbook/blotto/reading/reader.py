@@ -38,7 +38,7 @@ def read_field(
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> Field:
-    """Read a tournament from a CSV, TSV or Excel file with one row for each entry.
+    """Return the tournament in a CSV, TSV or Excel file that has one row for each entry.
 
     Titles, empty rows, and columns of names, times, totals or comments may stay in the file.
     ``field.notes`` says how it was read, and ``field.rejected`` lists each illegal row with its number

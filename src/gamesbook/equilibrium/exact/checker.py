@@ -20,7 +20,7 @@ Plan = tuple[int, ...]
 def check_blotto(
     game: Game, value: Fraction, row: Mapping[Plan, Fraction], column: Mapping[Plan, Fraction]
 ) -> None:
-    """Raise `CertificateError` unless the two mixes of allocations are an equilibrium of `game`, worth `value`.
+    """Return None if two mixes of allocations are an equilibrium worth `value`, or else raise `CertificateError`.
 
     Each mix is held against every allocation of the other army. Where it has verified that swapping two equal
     castles leaves the mix unchanged, it scores just one of two replies that differ by that swap.

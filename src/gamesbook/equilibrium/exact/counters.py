@@ -42,8 +42,9 @@ def best_counter(strategy: Any, game: Game) -> Counter:
 
     Examples
     --------
-    >>> game = Game(6, 6, [1, 1, 1])
-    >>> best_counter(game.shuffled((3, 3, 0)), game)
+    >>> from gamesbook import equilibrium
+    >>> game = equilibrium.Game(6, 6, [1, 1, 1])
+    >>> equilibrium.best_counter(game.shuffled((3, 3, 0)), game)
     Counter(plan=(4, 1, 1), worst_case=Fraction(-1, 3))
     """
     mix, enemy = as_game(game).check(strategy), game._armies[1]
@@ -71,9 +72,12 @@ def exploitability(strategy: Any, game: Game) -> Fraction:
 
     Examples
     --------
-    >>> game = Game(6, 6, [1, 1, 1])
-    >>> print(exploitability(game.allocations(), game), exploitability(game.shuffled((4, 2, 0)), game))
-    9/28 0
+    >>> from gamesbook import equilibrium
+    >>> game = equilibrium.Game(6, 6, [1, 1, 1])
+    >>> print(equilibrium.exploitability(game.allocations(), game))
+    9/28
+    >>> print(equilibrium.exploitability(game.shuffled((4, 2, 0)), game))
+    0
     """
     worst_case = best_counter(strategy, game).worst_case
     return (0 if game.soldiers == game.enemy else solve_game(game).value) - worst_case

@@ -10,7 +10,9 @@ def extreme_equilibria(game: Game) -> list[Mix]:
 
     Examples
     --------
-    >>> for mix in extreme_equilibria(Game(6, 6, [1, 1, 1])):
+    >>> from gamesbook import equilibrium
+    >>> game = equilibrium.Game(6, 6, [1, 1, 1])
+    >>> for mix in equilibrium.extreme_equilibria(game):
     ...     print(mix)
     <Mix: 1 of 4-2-0>
     <Mix: 3/7 of 4-1-1, 3/7 of 3-3-0, 1/7 of 2-2-2>

@@ -28,11 +28,12 @@ def beats(game: Game) -> NDArray[np.bool_]:
 
 
 def beat_triangles(game: Game) -> Iterator[tuple[Plan, Plan, Plan]]:
-    """Iterate over the rings of three allocations in which each beats the next, every ring once.
+    """Return an iterator over the rings of three allocations in which each beats the next, every ring once.
 
     Examples
     --------
-    >>> next(beat_triangles(Game(6, 6, [1, 1, 1])))
+    >>> from gamesbook import equilibrium
+    >>> next(equilibrium.beat_triangles(equilibrium.Game(6, 6, [1, 1, 1])))
     ((5, 1, 0), (1, 0, 5), (0, 5, 1))
     """
     wins, plans = beats(game), game.allocations()
@@ -44,11 +45,12 @@ def beat_triangles(game: Game) -> Iterator[tuple[Plan, Plan, Plan]]:
 
 
 def count_beat_triangles(game: Game) -> int:
-    """Count those rings without listing them.
+    """Return the number of `beat_triangles`, without listing them.
 
     Examples
     --------
-    >>> count_beat_triangles(Game(6, 6, [1, 1, 1]))
+    >>> from gamesbook import equilibrium
+    >>> equilibrium.count_beat_triangles(equilibrium.Game(6, 6, [1, 1, 1]))
     180
     """
     wins = beats(game).astype(float)
@@ -62,7 +64,8 @@ def pure_bounds(game: Any) -> tuple[Fraction, Fraction]:
 
     Examples
     --------
-    >>> pure_bounds(Game(6, 6, [1, 1, 1]))
+    >>> from gamesbook import equilibrium
+    >>> equilibrium.pure_bounds(equilibrium.Game(6, 6, [1, 1, 1]))
     (Fraction(-1, 1), Fraction(1, 1))
     """
     if isinstance(game, Game):
@@ -76,7 +79,8 @@ def sure_win(enemy: int, values: Iterable[float]) -> Plan:
 
     Examples
     --------
-    >>> sure_win(6, [1, 1, 1])
+    >>> from gamesbook import equilibrium
+    >>> equilibrium.sure_win(6, [1, 1, 1])
     (3, 3, 3)
     """
     game = Game(enemy, enemy, values)

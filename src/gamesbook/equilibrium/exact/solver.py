@@ -32,17 +32,17 @@ class BlottoSolution:
 
     Attributes
     ----------
-    game
+    game : Game
         The game.
     value
         The payoff that the first army can guarantee on average, and that the enemy can hold it to.
-    row
+    row : Mix
         The first army's mix of allocations. ``row.sample(seed=...)`` draws a plan.
-    column
+    column : Mix
         The enemy's.
-    row_shapes
+    row_shapes : Mix
         The first army's mix of shapes. Shuffling it gives `row`.
-    column_shapes
+    column_shapes : Mix
         The enemy's.
     """
 
@@ -57,15 +57,16 @@ class BlottoSolution:
 def solve_blotto(
     soldiers: int, enemy: int, values: Iterable[float], payoff: Payoff = "sign"
 ) -> BlottoSolution:
-    """Solve a Blotto game exactly, and certify the answer against every allocation.
+    """Return a Blotto game's exact value and an equilibrium, certified against every allocation.
 
     The arguments are those of `Game`. A game may have other equilibria too; see `extreme_equilibria`.
 
     Examples
     --------
-    >>> solve_blotto(6, 5, [1, 1, 1]).value
+    >>> from gamesbook import equilibrium
+    >>> equilibrium.solve_blotto(6, 5, [1, 1, 1]).value
     Fraction(4, 9)
-    >>> solve_blotto(6, 5, [1, 2, 3], payoff="margin").value
+    >>> equilibrium.solve_blotto(6, 5, [1, 2, 3], payoff="margin").value
     Fraction(201, 215)
     """
     return solve_game(Game(soldiers, enemy, values, payoff))

@@ -73,14 +73,15 @@ def approximate_blotto(
         Of training.
     seed
         The same seed gives the same mix, at any number of workers.
-    n_jobs
+    n_jobs : int or None
         Workers; by default every core, or what ``joblib.parallel_config`` says.
 
     Examples
     --------
-    >>> from gamesbook.equilibrium import exploitability
-    >>> mix = approximate_blotto(12, 10, [1, 1, 1, 1], plans=1000)
-    >>> exploitability(mix, Game(12, 10, [1, 1, 1, 1])) < 0.05
+    >>> from gamesbook import equilibrium
+    >>> mix = equilibrium.approximate_blotto(12, 10, [1, 1, 1, 1], plans=1000)
+    >>> game = equilibrium.Game(12, 10, [1, 1, 1, 1])
+    >>> equilibrium.exploitability(mix, game) < 0.05
     True
     """
     game = Game(soldiers, enemy, values)
@@ -123,7 +124,7 @@ def attack(
     time_limit: float | None = 0,
     n_jobs: Workers | None = None,
 ) -> Attack:
-    """Search for the enemy's best counter to a mix under the sign payoff, by simulated annealing.
+    """Return the enemy's best counter to a mix that simulated annealing finds, under the sign payoff.
 
     Parameters
     ----------
@@ -138,13 +139,14 @@ def attack(
     time_limit
         Seconds in which branch and bound may prove an upper bound, its compilation on first use included.
         The enemy must not be the smaller army.
-    n_jobs
+    n_jobs : int or None
         Workers; by default every core, or what ``joblib.parallel_config`` says.
 
     Examples
     --------
-    >>> game = Game(6, 6, [1, 1, 1])
-    >>> attack(game.allocations(), game).found
+    >>> from gamesbook import equilibrium
+    >>> game = equilibrium.Game(6, 6, [1, 1, 1])
+    >>> equilibrium.attack(game.allocations(), game).found
     Fraction(9, 28)
     """
     mix, starts = as_game(game).check(strategy), whole_number(starts, "starts", 1, blotto.MAX_STARTS)

@@ -35,11 +35,11 @@ class PointsSolution:
 
     Attributes
     ----------
-    game
+    game : Game
         The game, under the margin payoff.
-    row
+    row : Mix
         The first army's mix. Any mix with the same ``marginals()`` does as well.
-    column
+    column : Mix
         The enemy's.
     lower
         The margin of `row` against its best counter among all plans. The value of the game is at least this.
@@ -73,14 +73,15 @@ class _Edges(NamedTuple):
 
 
 def solve_points(soldiers: int, enemy: int, values: Iterable[float]) -> PointsSolution:
-    """Find the mixes that guarantee the most expected points, in a game far too large to list.
+    """Return the mixes that guarantee the most expected points, in a game far too large to list.
 
     To save time, each castle is first capped at a little over twice its share of the larger army. The answer is
     then held against best replies with no cap, and if they do better, the caps are doubled.
 
     Examples
     --------
-    >>> round(solve_points(12, 10, [1, 1, 1, 1]).margin, 6)
+    >>> from gamesbook import equilibrium
+    >>> round(equilibrium.solve_points(12, 10, [1, 1, 1, 1]).margin, 6)
     0.666667
     """
     game = Game(soldiers, enemy, values, "margin")

@@ -12,7 +12,8 @@ def riddler_mix() -> Mix:
 
     Examples
     --------
-    >>> (plan,) = riddler_mix().sample(seed=2026)
+    >>> from gamesbook import equilibrium
+    >>> (plan,) = equilibrium.riddler_mix().sample(seed=2026)
     >>> len(plan), sum(plan)
     (10, 100)
     """

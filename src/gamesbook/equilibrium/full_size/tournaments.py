@@ -29,7 +29,10 @@ class Entry:
     standings: pd.DataFrame = dataclasses.field(repr=False)
 
     def summary(self) -> dict[str, float]:
-        """Return the entries, the winner's score, and the mix's mean score, its places and its chance to win."""
+        """Return the number of ``entries``, the score of the ``winner``, and how the mix fares.
+
+        That is its mean ``score``, its ``median_place``, its ``best_place`` and its ``chance_of_first``.
+        """
         chance, score, place = (self.draws[name].to_numpy() for name in ("chance", "score", "place"))
         return {
             "entries": len(self.standings),
@@ -43,11 +46,13 @@ class Entry:
 
 @checked_except("mix")
 def entering(mix: Mix, field: blotto.Field) -> Entry:
-    """Score and place each plan of `mix` as an outsider in `field`.
+    """Return the score and the place of each plan of `mix`, as an outsider in `field`.
 
     Examples
     --------
-    >>> entering(Mix([3, 5, 8, 10, 13, 1, 26, 30, 2, 2]), blotto.riddler(1)).summary()["median_place"]
+    >>> from gamesbook import blotto, equilibrium
+    >>> mix = equilibrium.Mix([3, 5, 8, 10, 13, 1, 26, 30, 2, 2])
+    >>> equilibrium.entering(mix, blotto.riddler(1)).summary()["median_place"]
     2
     """
     rules, table = field.rules, blotto.standings(field)

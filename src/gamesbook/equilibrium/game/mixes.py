@@ -34,7 +34,8 @@ class Mix(Mapping[Plan, Fraction]):
 
     Examples
     --------
-    >>> mix = Mix({(4, 1, 1): 3, (2, 2, 2): 1})
+    >>> from gamesbook import equilibrium
+    >>> mix = equilibrium.Mix({(4, 1, 1): 3, (2, 2, 2): 1})
     >>> mix[2, 2, 2]
     Fraction(1, 4)
     >>> mix.sample(3, seed=0)
@@ -94,7 +95,7 @@ class Mix(Mapping[Plan, Fraction]):
         return np.array([weight / total for weight in self._weights])
 
     def sample(self, count: int = 1, seed: int | None = 0) -> list[Plan]:
-        """Draw `count` plans. Against a real opponent pass ``seed=None``, for draws that nobody can repeat."""
+        """Return `count` random plans. Against a real opponent pass ``seed=None``, for draws that nobody can repeat."""
         rng = np.random.default_rng(None if seed is None else whole_number(seed, "seed", 0))
         drawn = rng.choice(self.plans, whole_number(count, "count", 0, MAX_SAMPLE), p=self.probabilities)
         return list(map(tuple, drawn.tolist()))

@@ -33,14 +33,15 @@ class Game:
         The army of the first player, whose payoffs these are.
     enemy
         The other army.
-    values
+    values : list of float
         The points of each castle, none negative. Decimals and fractions are added up exactly.
     payoff
         "margin" is points won less points lost. "sign" is 1 for a win, 0 for a draw and -1 for a loss.
 
     Examples
     --------
-    >>> game = Game(6, 6, [1, 1, 1])
+    >>> from gamesbook import equilibrium
+    >>> game = equilibrium.Game(6, 6, [1, 1, 1])
     >>> len(game.allocations()), len(game.shapes())
     (28, 7)
     >>> game.score((3, 3, 0), game.shuffled((4, 1, 1)))
@@ -89,11 +90,11 @@ class Game:
         return game
 
     def allocations(self) -> list[Plan]:
-        """List the first army's plans that send every soldier, one shape after another."""
+        """Return the first army's plans that send every soldier, one shape after another."""
         return list(map(tuple, self._armies[0].allocations.tolist()))
 
     def shapes(self) -> list[Plan]:
-        """List those that send equal castles their soldiers in descending order. The rest are reorderings."""
+        """Return the allocations that send equal castles their soldiers in descending order. The rest reorder them."""
         return list(map(tuple, self._armies[0].shapes.tolist()))
 
     def shuffled(self, strategy: Any) -> Mix:
@@ -124,7 +125,7 @@ class Game:
     def matrix(self, shapes: bool = False) -> list[list[Fraction]]:
         """Return the payoff of each of the first army's allocations against each of the enemy's.
 
-        With `shapes`, return the average payoff of each shuffled shape against each.
+        With ``shapes``, return the average payoff of each shuffled shape against each.
         """
         mine, theirs = self._armies
         counts = [army.shape_count if shapes else army.allocation_count for army in self._armies]

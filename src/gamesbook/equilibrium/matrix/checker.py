@@ -18,13 +18,15 @@ class CertificateError(ValueError):
 
 
 def check_matrix(rows: Any, value: Fraction, row: Sequence[Fraction], column: Sequence[Fraction]) -> None:
-    """Raise `CertificateError` unless `row` and `column` are an equilibrium of the matrix, worth `value`.
+    """Return None if `row` and `column` are an equilibrium worth `value`, or else raise `CertificateError`.
 
     Examples
     --------
+    >>> from fractions import Fraction
+    >>> from gamesbook import equilibrium
     >>> half = Fraction(1, 2)
-    >>> check_matrix([[1, -1], [-1, 1]], 0, [half, half], [half, half])
-    >>> check_matrix([[1, -1], [-1, 1]], 0, [1, 0], [half, half])
+    >>> equilibrium.check_matrix([[1, -1], [-1, 1]], 0, [half, half], [half, half])
+    >>> equilibrium.check_matrix([[1, -1], [-1, 1]], 0, [1, 0], [half, half])
     Traceback (most recent call last):
     gamesbook.equilibrium.matrix.checker.CertificateError: The row player's mix gets -1 against column 2, not 0.
     """

@@ -21,7 +21,9 @@ def extreme_strategies(rows: Any) -> list[tuple[Fraction, ...]]:
 
     Examples
     --------
-    >>> [tuple(map(str, corner)) for corner in extreme_strategies([[1, -1], [-1, 1], [0, 0]])]
+    >>> from gamesbook import equilibrium
+    >>> corners = equilibrium.extreme_strategies([[1, -1], [-1, 1], [0, 0]])
+    >>> [tuple(map(str, corner)) for corner in corners]
     [('1/2', '1/2', '0'), ('0', '0', '1')]
     """
     matrix = exact_matrix(rows)

@@ -45,9 +45,12 @@ class Learning:
 def fictitious_play(rows: Any, rounds: int = 100_000) -> Learning:
     """Let each player answer everything that the other has played so far with a best reply (Brown, 1951).
 
+    Return their average strategies, with the bounds on the value along the way.
+
     Examples
     --------
-    >>> last = fictitious_play([[3, -1], [-2, 1]]).history.iloc[-1]
+    >>> from gamesbook import equilibrium
+    >>> last = equilibrium.fictitious_play([[3, -1], [-2, 1]]).history.iloc[-1]
     >>> bool(last.lower <= 1 / 7 <= last.upper < last.lower + 0.01)
     True
     """
@@ -64,9 +67,12 @@ def regret_matching(
     nothing is random. If `alternating`, the column player learns from the row player's mix as just updated,
     which without sampling is often far quicker.
 
+    Return their average strategies, with the bounds on the value along the way.
+
     Examples
     --------
-    >>> regret_matching([[3, -1], [-2, 1]]).row.round(2).tolist()
+    >>> from gamesbook import equilibrium
+    >>> equilibrium.regret_matching([[3, -1], [-2, 1]]).row.round(2).tolist()
     [0.43, 0.57]
     """
     rng = np.random.default_rng(whole_number(seed, "seed", 0))

@@ -43,17 +43,18 @@ class Solution:
 
 
 def solve_matrix(rows: Any) -> Solution:
-    """Solve a zero-sum game exactly, and check the answer.
+    """Return the exact value of a zero-sum game and an equilibrium, after checking them.
 
     Parameters
     ----------
-    rows
+    rows : array_like
         What the column player pays the row player: a list of rows, an array or a DataFrame, of integers or
         Fractions. A float stands for the decimal that it prints as.
 
     Examples
     --------
-    >>> solve_matrix([[3, -1], [-2, 1]])
+    >>> from gamesbook import equilibrium
+    >>> equilibrium.solve_matrix([[3, -1], [-2, 1]])
     <Solution: value 1/7, row (3/7, 4/7), column (2/7, 5/7)>
     """
     matrix = exact_matrix(rows)

@@ -31,8 +31,10 @@ def edge(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from gamesbook.halite.arena import comparing
     >>> results = pd.DataFrame({"game": [0, 0, 1, 1], "name": ["A", "B"] * 2, "place": [1, 2, 1, 1]})
-    >>> edge(results, "A", "B")
+    >>> comparing.edge(results, "A", "B")
     Edge(share=0.75, low=0.0, high=1.0, games=2)
     """
     first, second = (results.loc[results["name"] == name, ["game", "place"]] for name in (one, other))

@@ -95,8 +95,8 @@ def series(
 
     Examples
     --------
-    >>> from gamesbook.halite import miner_agent, random_agent
-    >>> results = series([miner_agent(), random_agent()], games=2)
+    >>> from gamesbook import halite
+    >>> results = halite.series([halite.miner_agent(), halite.random_agent()], games=2)
     >>> results.groupby("name").place.mean().to_dict()
     {'Miner': 1.0, 'Random': 2.0}
     """

@@ -103,7 +103,7 @@ def league(
     overage: float = 60,
     isolate: bool = True,
 ) -> League:
-    """Rate agents by playing them against others of similar skill.
+    """Play agents against others of similar skill, and return their ratings and results.
 
     Each round draws tables of four, and each table plays four games, so that every agent has every seat. An
     agent that forfeits comes last in that game, and the league goes on. An agent file is code, and runs with
@@ -111,7 +111,7 @@ def league(
 
     Parameters
     ----------
-    agents
+    agents : dict
         Two or more agents, by name. With fewer than four, some take two seats.
     games
         The total number of games.
@@ -119,13 +119,14 @@ def league(
         Chooses the tables and the maps. The result does not depend on the number of workers.
     checkpoint
         A file that records each game as it ends. The same call resumes from it, and more `games` extend it.
-    n_jobs
+    n_jobs : int or None
         The number of workers, by default every core.
 
     Examples
     --------
-    >>> from gamesbook.halite import greedy_agent, random_agent
-    >>> league({"random": random_agent(), "greedy": greedy_agent()}, games=2).standings.index.tolist()
+    >>> from gamesbook import halite
+    >>> agents = {"random": halite.random_agent(), "greedy": halite.greedy_agent()}
+    >>> halite.league(agents, games=2).standings.index.tolist()
     ['greedy', 'random']
     """
     if not isinstance(agents, Mapping) or not all(isinstance(name, str) for name in agents):

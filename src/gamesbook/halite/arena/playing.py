@@ -39,13 +39,14 @@ def play(
     isolate: bool = True,
     start: State | None = None,
 ) -> Replay:
-    """Play one game. An agent that raises, runs out of time or returns nonsense forfeits, and the rest play on.
+    """Play one game, and return its replay.
 
+    An agent that raises, runs out of time or returns nonsense forfeits, and the rest play on.
     An agent file is code, and runs with your rights. Use only files that you trust.
 
     Parameters
     ----------
-    agents
+    agents : list
         For each of 1, 2 or 4 seats: a `Bot`, a Kaggle callable, or the path of a Kaggle agent's .py file.
     seed
         Chooses the map, and seeds the global generators in each foreign agent's process.
@@ -63,9 +64,10 @@ def play(
 
     Examples
     --------
+    >>> from gamesbook import halite
     >>> def clumsy(observation, configuration):
     ...     return {"0-2": "UP"}
-    >>> game = play([lambda observation: {}, clumsy])
+    >>> game = halite.play([lambda observation: {}, clumsy])
     >>> game.rewards, game.faults[0].message
     ([5000, None], "'UP' is not an action.")
     """

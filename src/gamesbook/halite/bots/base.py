@@ -30,13 +30,13 @@ class Bot(ABC):
 
     Examples
     --------
-    >>> from gamesbook.halite import Move, new_game
-    >>> class Northbound(Bot):
+    >>> from gamesbook import halite
+    >>> class Northbound(halite.Bot):
     ...     def act(self, state):
-    ...         orders = Orders()
-    ...         orders.moves[state.ships(self.seat)] = Move.NORTH
+    ...         orders = halite.Orders()
+    ...         orders.moves[state.ships(self.seat)] = halite.Move.NORTH
     ...         return orders
-    >>> Northbound()(new_game().observation(2), {})
+    >>> Northbound()(halite.new_game().observation(2), {})
     {'0-3': 'NORTH'}
     """
 
@@ -54,7 +54,7 @@ class Bot(ABC):
 
     @checked  # noqa: B027
     def reset(self, state: State) -> None:
-        """Create the memory of a game, which is at `state`."""
+        """Create the memory of a game, which is at `state`. Return None."""
 
     @abstractmethod
     def act(self, state: State) -> Orders:

@@ -149,8 +149,8 @@ def miner_agent() -> Bot:
 
     Examples
     --------
-    >>> from gamesbook.halite import greedy_agent, play
-    >>> play([miner_agent(), greedy_agent()]).places
+    >>> from gamesbook import halite
+    >>> halite.play([halite.miner_agent(), halite.greedy_agent()]).places
     [1, 2]
     """
     return Miner()

@@ -56,7 +56,8 @@ def random_agent(seed: int = 0) -> Bot:
 
     Examples
     --------
-    >>> random_agent(7)
+    >>> from gamesbook import halite
+    >>> halite.random_agent(7)
     Random(seed=7)
     """
     return Random(seed)
@@ -67,8 +68,8 @@ def greedy_agent() -> Bot:
 
     Examples
     --------
-    >>> from gamesbook.halite import new_game
-    >>> greedy_agent()(new_game().observation(0), {})
+    >>> from gamesbook import halite
+    >>> halite.greedy_agent()(halite.new_game().observation(0), {})
     {'0-1': 'CONVERT'}
     """
     return Greedy()

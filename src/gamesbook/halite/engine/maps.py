@@ -15,7 +15,8 @@ def new_game(players: int = 4, seed: int = 0, episode_steps: int = EPISODE_STEPS
 
     Examples
     --------
-    >>> new_game(2, seed=1)
+    >>> from gamesbook import halite
+    >>> halite.new_game(2, seed=1)
     <State at step 0: banks [5000, 5000], ships [1, 1]>
     """
     starts = STARTS[check_players(players)]

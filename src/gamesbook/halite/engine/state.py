@@ -85,9 +85,10 @@ class State:
     --------
     The lighter of two ships survives their collision, and takes the cargo.
 
-    >>> state = State.arrange(ships=[(0, 110, 0), (1, 111, 80)])
-    >>> orders = Orders()
-    >>> orders.moves[110] = Move.EAST
+    >>> from gamesbook import halite
+    >>> state = halite.State.arrange(ships=[(0, 110, 0), (1, 111, 80)])
+    >>> orders = halite.Orders()
+    >>> orders.moves[110] = halite.Move.EAST
     >>> after = state.after(orders)
     >>> int(after.ship_owner[111]), int(after.cargo[111]), len(after.ships(1))
     (0, 80, 0)
@@ -220,17 +221,17 @@ class State:
         step: int = 0,
         episode_steps: int = EPISODE_STEPS,
     ) -> "State":
-        """Set up a position by hand.
+        """Return a position that is set up by hand.
 
         Parameters
         ----------
-        ships
+        ships : list of tuple
             The seat, cell and cargo of each ship, oldest first.
-        yards
+        yards : list of tuple
             The seat and cell of each yard, oldest first.
-        halite
+        halite : dict or array_like or None
             The halite of some cells, or of all 441.
-        banks
+        banks : list of int
             The bank of each of 1, 2 or 4 seats.
         step, episode_steps
             The turns played, and the number of states in the full game.

@@ -31,8 +31,9 @@ class Symmetry:
 
     Examples
     --------
-    >>> from gamesbook.halite import Move
-    >>> Move(Symmetry(turns=1).moves[Move.EAST]).name
+    >>> from gamesbook import halite
+    >>> from gamesbook.halite import imitation
+    >>> halite.Move(imitation.Symmetry(turns=1).moves[halite.Move.EAST]).name
     'NORTH'
     """
 
@@ -48,7 +49,7 @@ class Symmetry:
 
     @staticmethod
     def random(rng: np.random.Generator) -> "Symmetry":
-        """Draw one of the 8 x 441 x 6 symmetries."""
+        """Return one of the 8 x 441 x 6 symmetries, at random."""
         turns, flip, down, right = rng.integers([4, 2, SIZE, SIZE]).tolist()
         return Symmetry(turns, bool(flip), (down, right), tuple((1 + rng.permutation(3)).tolist()))
 
@@ -80,7 +81,7 @@ class Symmetry:
         return image.reshape(CELLS, -1).take(self.sources, 0).take(order, 1).reshape(image.shape)
 
     def state(self, state: State, seat: int) -> State:
-        """Return `state` in this view, with `seat` in its place. Only a game of four can have its enemies swapped."""
+        """Return a state in this view, with `seat` in its place. Only a game of four can have its enemies swapped."""
         units, bank = state.units.take(self.sources, 1), state.bank
         if self.enemies != (1, 2, 3):
             if state.players != len(SIDES):

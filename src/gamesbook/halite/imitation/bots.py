@@ -127,8 +127,8 @@ def imitation_agent(model: str | Path | None = None, *, pure: bool = False, view
 
     Examples
     --------
-    >>> from gamesbook.halite import greedy_agent, play
-    >>> play([imitation_agent(), greedy_agent()]).places
+    >>> from gamesbook import halite
+    >>> halite.play([halite.imitation_agent(), halite.greedy_agent()]).places
     [1, 2]
     """
     policy = Policy(model, views)

@@ -82,9 +82,12 @@ def planes(state: State, seat: int, previous: State | None = None) -> Planes:
 
     Examples
     --------
-    >>> from gamesbook.halite import new_game
-    >>> image = planes(new_game(), seat=1)
-    >>> image.shape, np.argwhere(image[..., PLANES.index("ships: own")]).tolist()
+    >>> import numpy as np
+    >>> from gamesbook import halite
+    >>> from gamesbook.halite import imitation
+    >>> image = imitation.planes(halite.new_game(), seat=1)
+    >>> own_ships = image[..., imitation.PLANES.index("ships: own")]
+    >>> image.shape, np.argwhere(own_ships).tolist()
     ((21, 21, 93), [[5, 15]])
     """
     seat = whole_number(seat, "seat", 0, state.players - 1)

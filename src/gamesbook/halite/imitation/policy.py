@@ -43,10 +43,12 @@ class Policy:
 
     Examples
     --------
-    >>> from gamesbook.halite import State
-    >>> state = State.arrange(ships=[(0, 110, 400)], yards=[(0, 111)], step=395)
-    >>> chances = np.exp(Policy().log_chances(state, seat=0))
-    >>> chances.shape, MOVES[chances.argmax()]
+    >>> import numpy as np
+    >>> from gamesbook import halite
+    >>> from gamesbook.halite import imitation
+    >>> state = halite.State.arrange(ships=[(0, 110, 400)], yards=[(0, 111)], step=395)
+    >>> chances = np.exp(imitation.Policy().log_chances(state, seat=0))
+    >>> chances.shape, imitation.MOVES[chances.argmax()]
     ((1, 5), 'east')
     """
 

@@ -72,9 +72,10 @@ def train(
     team: str | None = None,
     device: str | None = None,
 ) -> Training:
-    """Teach a network the moves of one player, and write it to the folder `out`. It needs the ``train`` extra.
+    """Teach a network the moves of one player, write it to the folder `out`, and return its path and results.
 
-    The same call resumes an interrupted run, and gives the model that an unbroken run would have given.
+    It needs the ``train`` extra. The same call resumes an interrupted run, and gives the model that an unbroken
+    run would have given.
 
     Parameters
     ----------

@@ -22,7 +22,7 @@ _OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7": l
 
 
 def read_replay(path: str | Path) -> Replay:
-    """Read a game of Halite IV, with its rewards as recorded.
+    """Return the game of Halite IV in a file, with its rewards as recorded.
 
     The file holds Kaggle's JSON, that JSON inside a string, ``{"replay": "..."}``, or one of the champion's
     games, whose states are rebuilt from its actions. It may be compressed with gzip or xz.
@@ -34,9 +34,9 @@ def read_replay(path: str | Path) -> Replay:
 
     Examples
     --------
-    >>> from gamesbook.halite import greedy_agent, play
-    >>> file = play([greedy_agent()] * 2, episode_steps=20).save(getfixture("tmp_path") / "game.json.gz")
-    >>> len(read_replay(file))
+    >>> from gamesbook import halite
+    >>> game = halite.play([halite.greedy_agent()] * 2, episode_steps=20)
+    >>> len(halite.read_replay(game.save("game.json.gz")))
     20
     """
     if not isinstance(path, str | Path):

@@ -194,13 +194,13 @@ def simulate(first: State, log: Ints, turns: int, names: list[str], faults: list
 
 
 def resimulate(replay: Replay) -> Replay:
-    """Rebuild a game from its first state, orders and faults alone. The rewards are computed afresh.
+    """Return a game rebuilt from its first state, orders and faults alone. The rewards are computed afresh.
 
     Examples
     --------
-    >>> from gamesbook.halite import play, random_agent
-    >>> game = play([random_agent()] * 4, seed=1, episode_steps=50)
-    >>> resimulate(game).rewards == game.rewards
+    >>> from gamesbook import halite
+    >>> game = halite.play([halite.random_agent()] * 4, seed=1, episode_steps=50)
+    >>> halite.resimulate(game).rewards == game.rewards
     True
     """
     check_replay(replay)

@@ -22,8 +22,9 @@ def statistics(replay: Replay) -> pd.DataFrame:
 
     Examples
     --------
-    >>> from gamesbook.halite import miner_agent, play
-    >>> table = statistics(play([miner_agent()], episode_steps=50))
+    >>> from gamesbook import halite
+    >>> game = halite.play([halite.miner_agent()], episode_steps=50)
+    >>> table = halite.statistics(game)
     >>> table.loc[:2, ["step", "halite", "ships", "yards"]].to_numpy().tolist()
     [[0, 5000, 1, 0], [1, 4500, 0, 1], [2, 4000, 1, 1]]
     """

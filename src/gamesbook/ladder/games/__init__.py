@@ -48,7 +48,8 @@ def game(name: str, /, **options: Any) -> Game:
 
     Examples
     --------
-    >>> game("hex", size=4, swap=True)
+    >>> from gamesbook import ladder
+    >>> ladder.game("hex", size=4, swap=True)
     Game(name='Hex 4x4 with swap', cap=None)
     """
     if not isinstance(name, str):

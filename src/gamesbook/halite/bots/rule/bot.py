@@ -193,8 +193,8 @@ def rule_agent(without: Iterable[str] = ()) -> Bot:
 
     Examples
     --------
-    >>> from gamesbook.halite import miner_agent, play
-    >>> play([rule_agent(), miner_agent()]).places
+    >>> from gamesbook import halite
+    >>> halite.play([halite.rule_agent(), halite.miner_agent()]).places
     [1, 2]
     """
     parts = [without] if isinstance(without, str) or not isinstance(without, Iterable) else list(without)
