@@ -30,4 +30,10 @@ parts:
       - file: book/rerunning
       - file: book/own-tournament
       - file: book/api
+      - file: book/api/blotto
+      - file: book/api/convergence
+      - file: book/api/equilibrium
+      - file: book/api/risk
+      - file: book/api/ladder
+      - file: book/api/halite
       - file: book/bibliography

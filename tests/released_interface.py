@@ -19,7 +19,7 @@ import typer
 import gamesbook
 from gamesbook import cli
 
-# The docs name these, though the API page does not.
+# The docs name these, though the reference does not.
 DOCUMENTED = [
     "gamesbook.stored:load",
     "gamesbook.stored:save",
@@ -75,9 +75,10 @@ def describe(thing):
 
 
 def api_names(root):
-    """Return every name on the API page."""
-    page = (root / "book/api.md").read_text(encoding="utf-8")
-    names = [":".join(name.rsplit(".", 1)) for name in re.findall(r"autofunction:: (\S+)", page)]
+    """Return the public names of every module in the reference, and the functions that it lists by a full name."""
+    files = [root / "book/api.md", *sorted(root.glob("book/api/*.rst"))]
+    page = "\n".join(file.read_text(encoding="utf-8") for file in files)
+    names = [":".join(name.rsplit(".", 1)) for name in re.findall(r"autofunction:: (gamesbook\S+)", page)]
     for path in re.findall(r"automodule:: (\S+)", page):
         module = import_module(path)
         defined = [n for n, it in vars(module).items() if getattr(it, "__module__", "") == module.__name__]

@@ -1,4 +1,4 @@
-"""Every argument of everything on the API page refuses a wrong type with ValueError, and takes every right one."""
+"""Every argument of everything in the reference refuses a wrong type with ValueError, and takes every right one."""
 
 import inspect
 import os

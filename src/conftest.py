@@ -1,0 +1,17 @@
+"""Run the package's examples as a reader would paste them: with nothing imported, in an empty folder."""
+
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def _empty_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_call(item: pytest.DoctestItem) -> None:
+    """Take away the module's names and pytest's. The chapters' helpers are not in the reference, and keep theirs."""
+    if not item.name.startswith("gamesbook.chapters."):
+        item.dtest.globs = {"__name__": "__main__"}
