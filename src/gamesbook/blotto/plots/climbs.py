@@ -110,7 +110,7 @@ def plan_against_field(plan: ArrayLike, field: Field, ax: Axes | None = None) ->
     """Draw the share of the field that `plan` beats, ties and loses to at each castle."""
     ax, troops = theme.axes(ax, 4), np.array(field.rules.check(plan))
     castles, floor = np.arange(1, len(troops) + 1), np.zeros(len(troops))
-    outcomes = {"takes": (1, theme.BLUE), "splits": (0, theme.ORANGE), "loses": (-1, "#D9D9D9")}
+    outcomes = {"takes": (1, theme.BLUE), "ties": (0, theme.ORANGE), "loses": (-1, "#D9D9D9")}
     for name, (sign, colour) in outcomes.items():
         share = (np.sign(troops - field.plans) == sign).mean(axis=0)
         ax.bar(castles, share, bottom=floor, color=colour, lw=0, label=name)

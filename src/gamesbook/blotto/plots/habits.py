@@ -34,9 +34,7 @@ def popularity(field: Field, ax: Axes | None = None) -> Axes:
         numbers = np.arange(3, most + 1)
         counts, xlabel = np.bincount(sent, minlength=most + 1)[numbers], "Soldiers sent to one castle"
         theme.whole_ticks(ax.xaxis, 11)
-    title = (
-        f"{np.mean(sent % 5 == 0):.0%} of placements are multiples of five" if len(sent) else "No placements"
-    )
+    title = f"{np.mean(sent % 5 == 0):.0%} of these are multiples of five" if len(sent) else "No placements"
     colours = {"multiple of 5": theme.ORANGE, "one more": theme.BLUE, "other": theme.GREY}
     ax.bar(
         numbers, counts, 0.85, color=[list(colours.values())[min(n % 5, 2)] for n in numbers.tolist()], lw=0
