@@ -313,8 +313,8 @@ def defence_choices(result: Defence, ax: Axes | None = None) -> Axes:
         errs=choices["best"] != choices["rule_of_thumb"],
     )
     faces = int(cells["highest"].max())
-    meanings = {theme.SKY: "all it has", theme.ORANGE: "fewer", _MIXED: "it depends"}
-    used = set()
+    meanings = {theme.SKY: "all it has", theme.ORANGE: "fewer", _MIXED: "a lower die decides"}
+    used: set[str] = set()
     for _, rolls in cells.groupby(["highest", "second"]):
         x, y = rolls[["highest", "second"]].iloc[0]
         fewest, greatest = rolls["best"].min(), rolls["best"].max()
