@@ -28,16 +28,20 @@ sphinx:
       - sphinx-mathjax-offline
     nb_render_markdown_format: myst
     myst_heading_anchors: 2
-    autodoc_typehints: none
+    # Types come from the annotations, for each result and for the arguments that a docstring describes.
+    autodoc_typehints: description
+    autodoc_typehints_description_target: documented_params
+    autodoc_default_options: {members: true}
     autodoc_member_order: bysource
     default_role: literal
     napoleon_google_docstring: false
     napoleon_use_ivar: true
-    napoleon_use_rtype: false
-    # Links to other projects' classes would need a network.
-    nitpick_ignore_regex: [["py:class", 'NDArray|(numpy|pandas|pd|scipy|fractions|collections|pathlib)\..*']]
+    napoleon_use_rtype: true
+    # Links to other projects' classes would need a network. A `name` in a docstring is a link only if it has an entry.
+    nitpick_ignore_regex: [["py:class", 'NDArray|array_like|(matplotlib|numpy|pandas|pd|scipy|fractions|collections|pathlib|os)\..*'], ["py:obj", ".*"]]
     html_static_path: [book/_static]
-    html_css_files: [book.css, tables.css]
+    html_css_files: [book.css, code.css, figures.css, tables.css]
+    html_js_files: [figures.js, search.js]
     html_theme_options:
       navbar_persistent: []  # without this the menu button is dead on phones
       use_download_button: true

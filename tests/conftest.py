@@ -39,14 +39,15 @@ def round_2():
 @pytest.fixture(scope="session")
 def installed(tmp_path_factory):
     """Return an environment with the project's wheel. Tests that use it share the xdist group "site"."""
-    return installing.install(tmp_path_factory.mktemp("wheel"), installing.as_wheel)
+    return installing.install(tmp_path_factory.mktemp("wheel"), installing.with_pip)
 
 
 @pytest.fixture(scope="session")
 def site(installed, tmp_path_factory):
-    """Return the folder of the book, as that wheel builds it."""
+    """Return the folder of the book, as that wheel builds it for a made-up repository."""
     work = tmp_path_factory.mktemp("work")
-    installing.call(installed / "bin/gamesbook", "build", "--out", "site", cwd=work)
+    options = ["--out", "site", "--repository", "https://github.com/OWNER/NAME@abc123"]
+    installing.call(installed / "bin/gamesbook", "build", *options, cwd=work)
     return work / "site"
 
 

@@ -21,14 +21,16 @@ PROJECT = [
     "LICENSE",
     ".gitignore",
 ]
-OFFLINE = ["--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed"]
+OFFLINE = {"PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}  # pip reads the second backwards
 
 
 def call(*command, cwd):
     environment = {
         name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "PYTHON"))
     }
-    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True, env=environment)
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, capture_output=True, text=True, env=environment | OFFLINE
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done
 
@@ -53,7 +55,7 @@ def as_git_url(source):
     call("git", "init", cwd=source)
     call("git", "add", ".", cwd=source)
     call("git", *identity, "commit", "-m", "test", cwd=source)
-    return f"git+{source.as_uri()}"
+    return f"git+{source.as_uri()}@{call('git', 'rev-parse', 'HEAD', cwd=source).stdout.strip()}"
 
 
 def new_environment(home):
@@ -65,11 +67,18 @@ def new_environment(home):
     return packages
 
 
-def install(folder, package_as):
+def with_pip(python, source):
+    """Install a wheel of the project in `source`."""
+    call(
+        python, "-m", "pip", "install", "--no-deps", "--ignore-installed", as_wheel(source), cwd=source.parent
+    )
+
+
+def install(folder, installer):
     """Install the project in a new environment under `folder`, remove its source, and return the environment."""
     source, home = copy_project(folder / "source"), folder / "venv"
     packages = new_environment(home)
-    call(home / "bin/python", "-m", "pip", "install", *OFFLINE, package_as(source), cwd=folder)
+    installer(home / "bin/python", source)
     shutil.rmtree(source)
     imported = call(home / "bin/python", "-c", "import gamesbook; print(gamesbook)", cwd=folder)
     assert str(packages) in imported.stdout

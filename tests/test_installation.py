@@ -4,11 +4,13 @@ import tomllib
 from importlib.metadata import version
 
 import installing
+import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from packaging.requirements import Requirement
 
 from gamesbook._core.resources import ROOT
+from gamesbook.publishing import launch
 
 pytestmark = pytest.mark.xdist_group("site")
 
@@ -58,8 +60,19 @@ def files_of(home):
     return files | {"command": (home / "bin/gamesbook").read_text().replace(str(home), "")}
 
 
+def as_on_colab(python, source):
+    """Run a chapter that installs the project from a git URL, in a process that has imported NumPy."""
+    branch = source.parent / "branch"
+    launch.write_branch(branch, installing.as_git_url(source))
+    cells = nbformat.read(branch / "book/risk/roll.ipynb", 4).cells
+    code = [cell.source for cell in cells if cell.cell_type == "code"]
+    script = ["import matplotlib, numpy; matplotlib.use('agg')", *code, "print(sys.modules['gamesbook'])"]
+    (branch / "chapter.py").write_text("\n".join(script), encoding="utf-8")
+    assert str(python.parents[1]) in installing.call(python, "chapter.py", cwd=branch).stdout.splitlines()[-1]
+
+
 @pytest.mark.slow
-def test_a_git_url_installs_the_same_as_a_wheel_to_the_byte(installed, tmp_path):
-    from_git = installing.install(tmp_path, installing.as_git_url)
+def test_a_notebook_installs_from_a_git_url_the_same_as_a_wheel_to_the_byte(installed, tmp_path):
+    from_git = installing.install(tmp_path, as_on_colab)
     assert len(files_of(from_git)) > 200
     assert files_of(from_git) == files_of(installed)

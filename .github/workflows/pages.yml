@@ -22,10 +22,36 @@ jobs:
           python-version: "3.11"
           cache: pip
       - run: make setup
-      - run: .venv/bin/gamesbook build --out site
+      - run: .venv/bin/gamesbook build --out site --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY@$GITHUB_SHA"
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site
+      - uses: actions/upload-artifact@v4
+        with:
+          name: launch
+          path: site/launch
+
+  # Colab and Binder open notebooks from a branch. Each run replaces this one.
+  notebooks:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: launch
+          path: ${{ runner.temp }}/launch
+      - name: Push the notebooks that install the book
+        run: |
+          git config user.name "github-actions[bot]"
+          git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
+          git switch --orphan gh-notebooks
+          cp -R "$RUNNER_TEMP/launch/." .
+          git add --all
+          git commit --message "Publish the notebooks of $GITHUB_SHA"
+          git push --force origin gh-notebooks
 
   deploy:
     needs: build

@@ -87,11 +87,17 @@ def run(
 @app.command()
 def build(
     out: Annotated[Path, typer.Option("--out", help="The folder for the site.")] = Path("site"),
+    repository: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL", help="Add Colab and Binder buttons for https://github.com/OWNER/NAME[@COMMIT]."
+        ),
+    ] = None,
 ) -> None:
     """Build the whole book as a web site."""
     from gamesbook.publishing import site
 
-    typer.echo(f"Wrote {site.build(out)}")
+    typer.echo(f"Wrote {site.build(out, repository)}")
 
 
 @app.command()

@@ -15,6 +15,12 @@ from gamesbook.chapters.widgets.risk import odds_calculator
 pytestmark = pytest.mark.slow
 
 
+@pytest.fixture(autouse=True)
+def _blank(page):
+    """Start in a new window, since `set_content` keeps the variables of the last one."""
+    page.goto("about:blank")
+
+
 def answer(page):
     return " ".join(page.get_by_role("status").inner_text().split())
 

@@ -14,6 +14,7 @@ from gamesbook._core.resources import ROOT
 from gamesbook.publishing.contents import Chapter
 
 _TEMPLATE = Path(__file__).parent / "templates" / "report.html.j2"
+_STYLES = [ROOT / "book" / "_static" / name for name in ("code.css", "figures.css", "tables.css")]
 
 
 def to_html(notebook: nbformat.NotebookNode, chapter: Chapter, siblings: list[Chapter]) -> str:
@@ -24,7 +25,7 @@ def to_html(notebook: nbformat.NotebookNode, chapter: Chapter, siblings: list[Ch
     details = {
         "title": chapter.title,
         "pages": [(each.title, f"{each.stem}.html", each == chapter) for each in siblings],
-        "table_style": (ROOT / "book/_static/tables.css").read_text(encoding="utf-8"),
+        "book_style": "".join(path.read_text(encoding="utf-8") for path in _STYLES),
         "code_style": HtmlFormatter().get_style_defs(".highlight"),
     }
     html, _ = exporter.from_notebook_node(notebook, resources={"report": details})

@@ -8,24 +8,43 @@ import sys
 import tempfile
 from pathlib import Path
 
+import yaml
+
 from gamesbook._core.resources import ROOT
-from gamesbook.publishing import output
+from gamesbook.publishing import launch, output
 
 _JUPYTER_BOOK = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
 
 
-def build(out: str | os.PathLike[str] = "site") -> Path:
-    """Build the site into the folder `out`, and return its front page.
+def build(out: str | os.PathLike[str] = "site", repository: str | None = None) -> Path:
+    """Build the site into the folder `out`.
 
     Any warning fails the build, and then `out` stays as it was.
+
+    Parameters
+    ----------
+    out
+        The folder for the site.
+    repository
+        The book's address on GitHub, as in ``https://github.com/OWNER/NAME``, with ``@COMMIT`` after it to
+        install that commit. Each chapter then has Colab and Binder buttons. They open the notebooks that are
+        written to the site's folder ``launch``, which must be pushed to the branch ``gh-notebooks``.
+
+    Returns
+    -------
+    pathlib.Path
+        The front page.
     """
     folder = output.check_folder(out)
+    config = yaml.safe_load((ROOT / "_config.yml").read_text(encoding="utf-8"))
+    if repository is not None:
+        config["sphinx"]["config"]["html_theme_options"] |= launch.buttons(repository)
     with tempfile.TemporaryDirectory() as temporary:
         # Jupyter Book writes beside its source, which may be read-only.
         source = Path(temporary)
         shutil.copytree(ROOT / "book", source / "book", ignore=shutil.ignore_patterns(".*"))
-        for name in ("_config.yml", "_toc.yml"):
-            shutil.copyfile(ROOT / name, source / name)
+        shutil.copyfile(ROOT / "_toc.yml", source / "_toc.yml")
+        (source / "_config.yml").write_text(yaml.safe_dump(config, sort_keys=False), encoding="utf-8")
         command = [*_JUPYTER_BOOK, "build", ".", "-W", "-n", "--keep-going", "-q"]
         done = subprocess.run(command, cwd=source, capture_output=True, text=True, errors="replace")
         if done.returncode:
@@ -36,5 +55,8 @@ def build(out: str | os.PathLike[str] = "site") -> Path:
             )
             problems = [line for line in log if re.search("WARNING|ERROR|CRITICAL", line)] or log[-10:]
             raise ValueError("The book did not build:\n" + "\n".join(problems[:20]))
-        output.publish(source / "_build" / "html", folder)
+        built = source / "_build" / "html"
+        if repository is not None:
+            launch.write_branch(built / "launch", f"git+{repository}")
+        output.publish(built, folder)
     return folder / "index.html"
