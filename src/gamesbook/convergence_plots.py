@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from matplotlib.transforms import offset_copy
 from numpy.typing import ArrayLike
 
 from gamesbook import theme
@@ -45,7 +46,7 @@ def density(estimate: Density, scores: ArrayLike, ax: Axes | None = None) -> Axe
     pad = np.ptp(values) / 12 or 4 * estimate.bandwidth
     ax.set(xlabel="Score", ylabel="Density", title="Where the starts end")
     ax.set_xlim(values.min() - pad, values.max() + pad)
-    ax.legend(loc="best")
+    _legend_below(ax)
     return ax
 
 
@@ -61,9 +62,9 @@ def confidence_curve(
     ax.plot(curve["confidence_exact"], color=theme.BLUE, label="formula")
     title = "Confidence against the number of starts"
     ax.plot(curve["confidence"], "o", ms=3.5, color=theme.ORANGE, label="bootstrap")
-    ax.set(ylabel="Chance of reaching the best seen", ylim=(-0.03, 1.03), title=title)
+    ax.set(ylabel="Chance of reaching the best", ylim=(-0.03, 1.03), title=title)
     theme.as_percent(ax.yaxis)
-    ax.legend(loc="best")
+    _legend_below(ax, 3)
     return ax
 
 
@@ -78,22 +79,28 @@ def best_curve(
 ) -> Axes:
     """Draw the best score found against starts, from a `restart_curve` made with this `confidence`."""
     ax = _starts_axes(ax)
-    ax.plot(curve["best_mean_exact"], color=theme.BLUE, label="mean best, formula")
+    ax.plot(curve["best_mean_exact"], color=theme.BLUE, label="mean")
     ax.plot(
         curve["best_low_exact"],
         "--",
         color=theme.GREEN,
-        label=f"unlucky best (reached by {float(confidence):.0%})",
+        label=f"unlucky ({float(confidence):.0%} reach it)",
     )
     ax.plot(curve["best_mean"], "o", ms=3.5, color=theme.ORANGE, label="bootstrap")
     ax.plot(curve["best_low"], "o", ms=3.5, color=theme.ORANGE)
     ax.set(ylabel="Best score found", title="What more starts buy")
-    ax.legend(loc="lower right")
+    _legend_below(ax)
     return ax
 
 
+def _legend_below(ax: Axes, columns: int = 2) -> None:
+    """Put the legend under the x label, where no data can lie behind it."""
+    under_label = offset_copy(ax.transAxes, ax.get_figure(root=True), y=-32, units="points")
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), bbox_transform=under_label, ncols=columns)
+
+
 def _starts_axes(ax: Axes | None) -> Axes:
-    ax = theme.axes(ax, 3.4)
+    ax = theme.axes(ax)
     ax.set(xscale="log", xlabel="Starts (log scale)")
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
     ax.xaxis.set_minor_formatter(NullFormatter())

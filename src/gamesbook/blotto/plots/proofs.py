@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
+from matplotlib.transforms import offset_copy
 
 from gamesbook import theme
 from gamesbook._core.annotations import checked, table_from
@@ -23,7 +24,7 @@ def pruned_boxes(
     rules = field.rules
     if rules.castles != 3 or rules.soldiers > 60:
         raise ValueError("Boxes can be drawn for three castles and at most 60 soldiers.")
-    ax, plans = theme.axes(ax, 6), all_plans(rules)
+    ax, plans = theme.axes(ax, 4.6), all_plans(rules)
     heights, grid = margins(plans, field), np.full((rules.soldiers + 1,) * 2, np.nan)
     grid[plans[:, 1], plans[:, 0]] = heights
     image = ax.imshow(grid, theme.SCALE, origin="lower", interpolation="nearest")
@@ -67,14 +68,16 @@ def backtest_places(
         )
     ax.axhline(0.05, color=theme.GREY, ls="--", lw=1, label="top 5%")
     rounds = results["round"].unique()
+    columns = 3 if max(map(len, ax.get_legend_handles_labels()[1])) <= 12 else 2
     ax.set(
         xlabel="Round",
         ylabel="Finished in the top",
-        xticks=rounds,
+        xticks=rounds[:: 1 + len(rounds) // 13],
         xlim=(rounds.min() - 0.5, rounds.max() + 0.5),
     )
     ax.set_ylim(top=-0.01, bottom=1.08 * max((results["place_high"] / results["entries"]).max(), 0.1))
     ax.set_title("Where each forecast's reply finished")
     theme.as_percent(ax.yaxis)
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    under_label = offset_copy(ax.transAxes, ax.get_figure(root=True), y=-32, units="points")
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), bbox_transform=under_label, ncols=columns)
     return ax
