@@ -1,16 +1,49 @@
 """The chapters stay true on games other than their defaults."""
 
+import re
 from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from reports import assert_reads_cleanly, text_of
 
 from gamesbook import blotto, equilibrium
 from gamesbook.publishing import running
+from gamesbook.publishing.contents import select
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_kernel")]
+
+
+def prose_of(name, for_report=False):
+    """Return the Markdown of a stored chapter, typed and computed."""
+    (chapter,) = select(name)
+    cells = chapter.read(for_report=for_report).cells
+    typed = [cell.source for cell in cells if cell.cell_type == "markdown"]
+    outputs = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
+    return " ".join(" ".join(typed + [data.get("text/markdown", "") for data in outputs]).split())
+
+
+def test_the_articles_figure_lies_within_each_range_that_is_said_to_hold_it():
+    prose = prose_of("equilibrium/cycle")
+    ranges = re.findall(r"Drawing among the \w+ gives ([\d.]+) to ([\d.]+)\. ", prose)
+    assert [float(low) <= 0.0035 <= float(high) for low, high in ranges] == [True, True]
+
+
+def test_a_report_on_the_riddlers_game_names_the_riddler_only_as_the_source_of_its_field():
+    prose = prose_of("equilibrium/perfect", for_report=True)
+    assert prose.count("Riddler") == prose.count("The field is round 1 of FiveThirtyEight's") == 1
+
+
+def test_a_readers_plan_gets_one_exploitability_shuffled_and_another_as_it_stands(tmp_path):
+    (page,) = running.run("equilibrium/cycle", {"plan": "4,2,0", "rounds": 10}, tmp_path)
+    assert "every time, its exploitability is 1. Shuffled, its exploitability is 0." in text_of(page)
+    row = pd.read_csv(tmp_path / "tables/equilibrium-cycle-trials.csv").iloc[0]
+    assert (row["if watched"], row["if watched, unshuffled"]) == (0, -1)
+    soup = BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser")
+    assert [soup.find("td", {"data-label": name}).text for name in ("shuffled", "unshuffled")] == ["0", "1"]
+    assert soup.select_one(".widget [name=plan]")["value"] == "4, 2, 0"
 
 
 def test_the_first_chapter_on_unequal_castles_writes_a_true_certificate(tmp_path):
@@ -18,7 +51,7 @@ def test_the_first_chapter_on_unequal_castles_writes_a_true_certificate(tmp_path
     (page,) = running.run("equilibrium/cycle", given, tmp_path)
     assert_reads_cleanly([page])
     assert "The value of 6 against 5 is 201/215" in text_of(page)
-    assert "The article reports" not in text_of(page)
+    assert "0.0035" not in text_of(page)
     table = pd.read_csv(tmp_path / "tables/equilibrium-cycle-certificate.csv")
     mixes = [
         {
@@ -46,7 +79,8 @@ def test_the_second_chapter_on_an_office_tournament(tmp_path):
     given = {"field": tmp_path / "office.csv", "population": 1000, "starts": 100}
     (page,) = running.run("equilibrium/perfect", given, tmp_path / "out")
     assert_reads_cleanly([page])
-    assert "Riddler rounds" not in text_of(page)
+    assert not re.search("Riddler|FiveThirtyEight|100 soldiers", text_of(page))
+    assert re.search(r"the mix is exploitable by at least \d", text_of(page))
     war = pd.read_csv(tmp_path / "out/tables/equilibrium-perfect-war.csv")
     results = np.sign(np.sign(war.filter(like="plan_").to_numpy()[:, None] - plans) @ np.arange(1, 6))
     assert f"a margin of {war.probability @ results.mean(axis=1):.1%} against the entries" in text_of(page)

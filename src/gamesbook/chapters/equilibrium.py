@@ -1,4 +1,4 @@
-"""Exact fractions and mixes, as the equilibrium chapters write them."""
+"""Exact fractions, mixes and stored attacks, as the equilibrium chapters write them."""
 
 from fractions import Fraction
 from typing import Any
@@ -35,6 +35,22 @@ def show_exact(table: pd.DataFrame) -> None:
 def save_exact(table: pd.DataFrame, name: str) -> None:
     """Save a table with its fractions as decimals, since a spreadsheet would take 4/9 for a date."""
     page.save(table.map(lambda cell: float(cell) if isinstance(cell, Fraction) else cell), name)
+
+
+def attack_table(attacks: pd.DataFrame) -> pd.DataFrame:
+    """Return the stored result ``equilibrium-attacks`` with its searches and columns named for a reader."""
+    names = {
+        "latin": "Hill climbs, Latin hypercube",
+        "by_value": "Hill climbs, starts by value",
+        "annealing": "Simulated annealing",
+    }
+    return pd.DataFrame(
+        {
+            "search": attacks["search"].map(names),
+            "best counter": attacks["plan"].map(tuple),
+            "its margin": attacks["found"],
+        }
+    )
 
 
 def _written(cell: Any) -> Any:

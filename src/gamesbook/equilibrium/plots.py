@@ -1,6 +1,7 @@
 """Figures of equilibria. Each takes results and an optional `ax`, except the one that needs a whole figure."""
 
 import itertools
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
@@ -21,6 +22,8 @@ from gamesbook.equilibrium.matrix.learning import Learning
 
 _MOST_NODES = 36
 _MOST_PANELS = 10
+_LONGEST_PLAN = 19  # characters: ten castles
+_TITLE = 52  # characters to a line
 
 
 @checked
@@ -32,7 +35,7 @@ def beat_graph(game: Game, ring: Iterable[Plan] = (), ax: Axes | None = None) ->
     wins, plans, wanted = beats(game), game.allocations(), [tuple(plan) for plan in ring]
     if strays := [plan for plan in wanted if plan not in plans]:
         raise ValueError(f"ring holds {strays[0]}, which is not among game.allocations().")
-    ax, marked = theme.axes(ax, 6.2), [plans.index(plan) for plan in wanted]
+    ax, marked = theme.axes(ax, theme.WIDTH + 0.3), [plans.index(plan) for plan in wanted]
     drawn = sorted({*np.linspace(0, len(plans) - 1, _MOST_NODES).round().astype(int).tolist(), *marked})
     graph = nx.from_numpy_array(wins, create_using=nx.DiGraph).subgraph(drawn)
     turns = dict(zip(drawn, np.linspace(0, 2 * np.pi, len(drawn), endpoint=False), strict=True))
@@ -42,13 +45,14 @@ def beat_graph(game: Game, ring: Iterable[Plan] = (), ax: Axes | None = None) ->
     nx.draw_networkx_edges(
         graph, spots, arrows, ax=ax, edge_color=theme.RED, width=2.5, arrowsize=20, node_size=120
     )
+    labels = {node: theme.label(dashed(plans[node]), "", _LONGEST_PLAN) for node in drawn}
     for node, spot in spots.items():
         colour, angle = theme.RED if node in marked else theme.INK, 90 - np.degrees(turns[node])
         ax.plot(*spot, "o", color=colour if node in marked else theme.BLUE)
         ax.text(
             1.06 * spot[0],
             1.06 * spot[1],
-            dashed(plans[node]),
+            labels[node],
             color=colour,
             weight="bold" if node in marked else "normal",
             rotation=angle + 180 * (spot[0] < -1e-9),
@@ -56,7 +60,8 @@ def beat_graph(game: Game, ring: Iterable[Plan] = (), ax: Axes | None = None) ->
             ha="right" if spot[0] < -1e-9 else "left",
             va="center",
         )
-    reach, safe = 1.12 + 0.04 * max(len(dashed(plan)) for plan in plans), int((~wins.any(axis=0)).sum())
+    # The circle shrinks to leave room for the labels. A character takes about 3% of the figure's radius.
+    reach, safe = 1.1 / (1 - 0.031 * max(map(len, labels.values()))), int((~wins.any(axis=0)).sum())
     title = (
         f"Nothing beats {safe} of the {len(plans)} plans"
         if safe
@@ -75,7 +80,7 @@ def army_values(values: Mapping[int, Fraction], enemy: OrDigits[int], ax: Axes |
     ax.plot(list(values), [float(value) for value in values.values()], "o-")
     for army, value in values.items():
         text = str(value) if len(str(value)) <= 7 else f"{float(value):.2f}"
-        if len(values) <= 14:
+        if len(values) <= 7:  # more labels would collide
             ax.annotate(text, (army, float(value)), (-4, 6), textcoords="offset points", ha="right")
     sure = min((army for army, value in values.items() if value == 1), default=None)
     title = (
@@ -85,14 +90,14 @@ def army_values(values: Mapping[int, Fraction], enemy: OrDigits[int], ax: Axes |
     )
     ax.set(xlabel=f"Your soldiers, against {enemy}", ylabel="Value: wins less losses", title=title)
     ax.margins(0.08, 0.12)
-    theme.whole_ticks(ax.xaxis, 14)
+    theme.whole_ticks(ax.xaxis)
     return ax
 
 
 @checked
 def learning_curves(runs: Mapping[str, Learning], ax: Axes | None = None) -> Axes:
     """Draw the exploitability of each named run against the rounds played, on logarithmic axes."""
-    ax = theme.axes(ax, 4.0)
+    ax = theme.axes(ax, 4.4)
     curves = {name: run.history["exploitability"] for name, run in runs.items()}
     ends = [curve.iloc[-1] for curve in curves.values()]
     for (name, curve), style in zip(curves.items(), itertools.cycle(["-", "--", "-.", ":"])):
@@ -106,7 +111,11 @@ def learning_curves(runs: Mapping[str, Learning], ax: Axes | None = None) -> Axe
     ax.set(xlabel="Rounds played", ylabel="Exploitability", title=title)
     if any((curve > 1e-12).any() for curve in curves.values()):
         ax.set_yscale("log")
-    ax.legend(loc="lower left")
+    # Powers of ten would have exponents too small for a phone.
+    ax.xaxis.set_major_formatter("{x:,.0f}")
+    ax.yaxis.set_major_formatter(lambda tick, _: np.format_float_positional(tick, 12, trim="-"))
+    ax.minorticks_off()
+    ax.legend(loc="upper left", bbox_to_anchor=(0, -0.2), borderaxespad=0)
     return ax
 
 
@@ -132,10 +141,10 @@ def marginals(mixes: Mapping[str, Mix], values: Sequence[OrDigits[float]], title
     most = max(int((table.cumsum(axis=1) < 0.99).sum(axis=1).max()) for table in tables) + 2
     for ax, castle in zip(grid.flat, castles, strict=False):
         for number, (name, table) in enumerate(zip(mixes, tables, strict=True)):
-            (sent,), label = table[castle].nonzero(), theme.label(name, f"mix {number + 1}", 40)
+            (sent,), label = table[castle].nonzero(), theme.label(name, f"mix {number + 1}", 24)
             if number:
                 colour, marker = ((theme.RED, "o"), (theme.INK, "x"))[(number - 1) % 2]
-                ax.plot(sent, table[castle, sent], marker, color=colour, markersize=2.5, label=label)
+                ax.plot(sent, table[castle, sent], marker, color=colour, markersize=3, label=label)
             else:
                 ax.bar(sent, table[castle, sent], 0.85, color=theme.SKY, linewidth=0, label=label)
         ax.text(
@@ -149,23 +158,23 @@ def marginals(mixes: Mapping[str, Mix], values: Sequence[OrDigits[float]], title
         ax.set(xlim=(-0.7, most + 0.5), ylim=(0, 1.25 * ax.get_ylim()[1]))
         ax.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
         ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
-        theme.whole_ticks(ax.xaxis)
+        theme.whole_ticks(ax.xaxis, 6)
     if len(castles) < grid.size:
         grid[-1, -1].remove()
         grid[-2, -1].tick_params(labelbottom=True)
     for ax in figure.axes[-columns:]:
         ax.set_xlabel("Soldiers sent")
     figure.supylabel("Share of plans")
-    figure.suptitle(title or "", x=0.01, ha="left")
+    figure.suptitle(textwrap.fill(title or "", _TITLE), x=0.01, ha="left")
     if len(mixes) > 1:
-        figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=len(mixes))
+        figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return figure
 
 
 @checked
 def tournament(entry: Entry, ax: Axes | None = None) -> Axes:
     """Draw the scores of plans drawn from a mix over those of the tournament's own entries."""
-    ax, draws, theirs = theme.axes(ax), entry.draws, entry.standings["score"]
+    ax, draws, theirs = theme.axes(ax, 4.0), entry.draws, entry.standings["score"]
     edges = np.histogram_bin_edges(
         np.append(draws["score"], theirs), int(np.clip(len(theirs) // 3, 10, 50))
     ).tolist()
@@ -183,9 +192,7 @@ def tournament(entry: Entry, ax: Axes | None = None) -> Axes:
     )
     ax.axvline(theirs.max(), color=theme.INK, linestyle=":", label="The winner")
     summary = entry.summary()
-    title = (
-        f"The median plan from the mix takes place {summary['median_place']:,} of {summary['entries'] + 1:,}"
-    )
+    title = f"The mix's median plan places {summary['median_place']:,} of {summary['entries'] + 1:,}"
     ax.set(
         xlabel=f"{entry.standings.attrs['measure'].capitalize()} in the tournament",
         ylabel="Share of plans",
@@ -193,5 +200,6 @@ def tournament(entry: Entry, ax: Axes | None = None) -> Axes:
     )
     theme.as_percent(ax.xaxis)
     theme.as_percent(ax.yaxis)
-    ax.legend(loc="upper left")
+    ax.locator_params(axis="x", nbins=6)
+    ax.legend(loc="upper left", bbox_to_anchor=(0, -0.2), borderaxespad=0, ncols=2)
     return ax

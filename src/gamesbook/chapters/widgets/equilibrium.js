@@ -35,7 +35,8 @@ function setUp(form, { plans, matrix, unit, equilibrium }, answer) {
     return [
       `Your ${dashed(mine)} meets ${dashed(theirs)}: ${verdict}.`,
       `After ${count(rounds, "round")} your total is ${exactly(total)}.`,
-      `As a mix, your plans so far have an exploitability of ${exactly(-worst, rounds)}` +
+      `Mixed just as you played them, with no shuffling, your plans so far have ` +
+        `an exploitability of ${exactly(-worst, rounds)}` +
         (worst ? `, and ${dashed(earnings.indexOf(worst))} is a best counter.` : ". That is an equilibrium."),
     ];
   }));
