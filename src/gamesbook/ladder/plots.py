@@ -1,6 +1,7 @@
 """Figures of skill ladders. Each returns its axes, or its figure if it has several."""
 
 import math
+import textwrap
 from collections.abc import Mapping
 from typing import Annotated
 
@@ -9,7 +10,7 @@ import pandas as pd
 from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator
+from matplotlib.ticker import LogLocator, NullLocator
 
 from gamesbook import theme
 from gamesbook._core.annotations import checked, table_from
@@ -18,11 +19,14 @@ from gamesbook.ladder.ladders import Ladder
 __all__ = ["challenges", "outcome_chain", "outcome_chains"]
 
 _OUTCOMES = {
-    "first_wins": ("first player wins", theme.BLUE),
+    "first_wins": ("first wins", theme.BLUE),
     "draws": ("draw", "#D0D0D0"),
-    "second_wins": ("second player wins", theme.ORANGE),
+    "second_wins": ("second wins", theme.ORANGE),
 }
 Chain = Annotated[pd.DataFrame, table_from("ladder.outcome_chain", *_OUTCOMES)]
+_STRENGTH = "Iterations a move, for both players\n(a tick on the top edge is a level)"
+_NUMBERED = 15  # the most levels that get their numbers beside them
+_ABREAST = 5  # the most dots in a line, in `spread`
 
 
 @checked
@@ -34,18 +38,18 @@ def challenges(ladder: Ladder, threshold: float = 0.6, ax: Axes | None = None) -
     won = ladder.levels.iloc[1:]
     ax.vlines(won["iterations"], won["lower"], won["score"], color=theme.BLUE)
     ax.plot(won["iterations"], won["score"], "o", color=theme.BLUE, label="new level, with its lower bound")
-    for level, iterations, score in zip(won.index, won["iterations"], won["score"], strict=True):
+    numbered = won.iloc[:: math.ceil(len(won) / _NUMBERED) or 1]
+    for level, iterations, score in numbered[["iterations", "score"]].itertuples():
         ax.annotate(str(level), (iterations, score), (0, 6), textcoords="offset points", ha="center")
     ax.axhline(threshold, color=theme.RED, lw=1, ls="--", label="threshold")
     ax.set(xlabel="Challenger's iterations a move", ylabel="Score against the top level")
-    _log_iterations(ax)
+    _log_counts(ax)
     theme.as_percent(ax.yaxis)
-    ax.margins(y=0.2)
-    ax.legend(loc="upper right", ncols=2)
-    name, last = theme.label(ladder.name, "The game", 28), ladder.levels["iterations"].iloc[-1]
-    ax.set_title(
-        f"{name}: level {len(ladder.levels)}, the last found, comes at {last:,} iteration{'s' if last > 1 else ''}"
-    )
+    ax.margins(y=0.15)
+    _legend_below(ax, 2)
+    name, last = theme.label(ladder.name, "The game", 24), ladder.levels["iterations"].iloc[-1]
+    cost = f"{last:,} iteration{'s' if last > 1 else ''}"
+    ax.set_title(_wrap(f"{name}: level {len(ladder.levels)}, the last found, comes at {cost}", 38))
     return ax
 
 
@@ -54,50 +58,52 @@ def outcome_chain(chain: Chain, ax: Axes | None = None) -> Axes:
     """Draw the result of `ladder.outcome_chain`: the shares of wins, draws and losses against strength."""
     ax = theme.axes(ax)
     _stack(chain, ax)
-    ax.set(xlabel="Iterations a move, for both players", ylabel="Share of games")
-    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=3)
+    ax.set(xlabel=_STRENGTH, ylabel="Share of games")
+    _legend_below(ax, 3, drop=44)
     final = chain[list(_OUTCOMES)].iloc[-1]
     ending = {"first_wins": "first-player wins", "draws": "draws", "second_wins": "second-player wins"}
     commonest = str(final.idxmax())
     first, last = f"{chain[commonest].iloc[0]:.0%}", f"{final.max():.0%}"
     change = f"stay at {first} of games" if first == last else f"go from {first} of games to {last}"
-    ax.set_title(f"With skill, {ending[commonest]} {change}")
+    ax.set_title(f"With skill, {ending[commonest]}\n{change}")
     return ax
 
 
 @checked
 def outcome_chains(chains: Mapping[str, Chain], title: str | None) -> Figure:
     """Draw several outcome chains, each under its name."""
-    rows = math.ceil(len(chains) / 3)
+    rows = math.ceil(len(chains) / 2)
     figure, grid = plt.subplots(
-        rows, 3, figsize=(theme.WIDTH, 1.1 + 1.5 * rows), layout="constrained", sharey=True, squeeze=False
+        rows, 2, figsize=(theme.WIDTH, 1.3 + 1.4 * rows), layout="constrained", sharey=True, squeeze=False
     )
     for ax, (name, chain) in zip(grid.flat, chains.items(), strict=False):
         _stack(chain, ax)
-        ax.set_title(theme.label(name, "A game", 36), size=8.5)
-        ax.tick_params(labelsize=8)
+        ax.set_title(_wrap(theme.label(name, "A game", 36), 25), size=10, weight="normal")
+        ax.set_yticks([0, 0.5, 1])
     for ax in grid.flat[len(chains) :]:
         ax.remove()
-    key = "Iterations a move, for both players; a tick on the top edge is a level"
-    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3, title=key)
+    key = figure.legend(
+        *grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3, title=_STRENGTH
+    )
+    key.get_title().set_multialignment("center")
     figure.supylabel("Share of games")
-    figure.suptitle(title or "", x=0.01, ha="left")
+    figure.suptitle(_wrap(title or "", 50), x=0.01, ha="left")
     return figure
 
 
 def rungs(ladders: pd.DataFrame, title: str, ax: Axes | None = None) -> Axes:
     """Draw ladders side by side, from rows with a name, a ``depth``, a ``budget`` and the ``rungs``' iterations."""
-    ax = theme.axes(ax, 1.1 + 0.26 * len(ladders))
+    ax = theme.axes(ax, 1.3 + 0.25 * len(ladders))
     for y, (steps, budget, depth) in enumerate(ladders[["rungs", "budget", "depth"]].to_numpy()):
         unfinished = depth.endswith("+")
         ax.plot([1, budget], [y, y], color=theme.GREY, lw=1, zorder=1)
         ax.scatter(steps, [y] * len(steps), 22, color=theme.ORANGE if unfinished else theme.BLUE)
-        ax.annotate(depth, (budget, y), (5, 0), textcoords="offset points", va="center", size=9)
-    ax.set_yticks(range(len(ladders)), [theme.label(name, "A game", 28) for name in ladders.index])
-    ax.set(xlabel="Iterations a move: a dot for each level, and a line to the budget")
-    _log_iterations(ax)
-    ax.set(xlim=(0.8, 2.2 * ladders["budget"].max()), ylim=(len(ladders) - 0.4, -0.6))
-    ax.set_title(title)
+        ax.annotate(depth, (budget, y), (5, 0), textcoords="offset points", va="center")
+    ax.set_yticks(range(len(ladders)), [theme.label(name, "A game", 20) for name in ladders.index])
+    ax.set(xlabel="Iterations a move: a dot for each level,\nand a line to the budget")
+    ax.set(xlim=(0.7, 5 * ladders["budget"].max()), ylim=(len(ladders) - 0.4, -0.6))
+    _log_counts(ax)
+    ax.set_title(_wrap(title, 32))
     return ax
 
 
@@ -106,42 +112,40 @@ def scatter(levels: "pd.Series[int]", against: Mapping[str, "pd.Series[float]"],
 
     The games that are highest and farthest right are named.
     """
-    figure, grid = plt.subplots(
-        1, len(against), figsize=(theme.WIDTH, 3.4), layout="constrained", sharey=True, squeeze=False
-    )
+    size = theme.WIDTH, 0.6 + 2.3 * len(against)
+    figure, grid = plt.subplots(len(against), figsize=size, layout="constrained", squeeze=False)
     for ax, (name, measure) in zip(grid.flat, against.items(), strict=True):
         sizes = measure[levels.index]
         ax.scatter(sizes, levels, color=theme.BLUE, alpha=0.7)
-        ax.set(xscale="log", xlabel=name)
+        ax.set(xlabel=name, ylabel="Levels")
+        _log_counts(ax)
         for row in {int(levels.argmax()), int(sizes.argmax())}:
-            label = theme.label(str(levels.index[row]), "A game", 28)
+            label = theme.label(str(levels.index[row]), "A game", 20)
             spot = sizes.iloc[row], levels.iloc[row]
-            ax.annotate(label, spot, (0, 6), textcoords="offset points", ha="right", size=8)
-        ax.margins(y=0.12)
-    grid[0, 0].set_ylabel("Levels")
-    theme.whole_ticks(grid[0, 0].yaxis)
-    figure.suptitle(title, x=0.01, ha="left")
+            side = "right" if spot[0] > math.sqrt(float(sizes.min()) * sizes.max()) else "left"
+            ax.annotate(label, spot, (0, 6), textcoords="offset points", ha=side)
+        ax.margins(y=0.18)
+        theme.whole_ticks(ax.yaxis)
+    figure.suptitle(_wrap(title, 50), x=0.01, ha="left")
     return figure
 
 
 def spread(runs: pd.DataFrame, by: str, title: str, ax: Axes | None = None) -> Axes:
     """Draw a dot for the ``levels`` of each run, grouped by its ``game`` and coloured by the column `by`."""
-    ax, games, kinds = theme.axes(ax, 3.6), list(runs["game"].unique()), list(runs[by].unique())
+    ax, games, kinds = theme.axes(ax, 4.6), list(runs["game"].unique()), list(runs[by].unique())
     for (game, kind, levels), same in runs.groupby(["game", by, "levels"], sort=False):
-        centre = games.index(game) + 0.9 * ((kinds.index(kind) + 0.5) / len(kinds) - 0.5)
-        xs = centre + 0.045 * (np.arange(len(same)) - (len(same) - 1) / 2)
+        centre = games.index(game) + 0.94 * ((kinds.index(kind) + 0.5) / len(kinds) - 0.5)
+        line, place = np.divmod(np.arange(len(same)), _ABREAST)
+        xs, ys = centre + 0.066 * (place - place.max() / 2), 0.22 * (line - line.max() / 2) + levels
         colour = theme.PALETTE[kinds.index(kind) % len(theme.PALETTE)]
-        ax.scatter(xs, np.full(len(xs), levels), 20, color=colour, label=kind, linewidths=0)
+        ax.scatter(xs, ys, 28, color=colour, label=kind, linewidths=0)
     for x in range(1, len(games)):
         ax.axvline(x - 0.5, color=theme.GREY, lw=0.5)
-    ax.set_xticks(range(len(games)), [theme.label(game, "A game", 22) for game in games])
-    handles = dict(zip(*reversed(ax.get_legend_handles_labels()), strict=True))
-    ax.legend(
-        handles.values(), handles, title=by, loc="upper center", bbox_to_anchor=(0.5, -0.1), ncols=len(kinds)
-    )
+    ax.set_xticks(range(len(games)), [_wrap(theme.label(game, "A game", 22), 12) for game in games])
+    _legend_below(ax, len(kinds), title=by)
     ax.set(ylabel="Levels", xlim=(-0.5, len(games) - 0.5))
-    theme.whole_ticks(ax.yaxis)
-    ax.set_title(title)
+    theme.whole_ticks(ax.yaxis, 12)
+    ax.set_title(_wrap(title, 44))
     return ax
 
 
@@ -151,12 +155,37 @@ def _stack(chain: pd.DataFrame, ax: Axes) -> None:
     labels, colours = zip(*_OUTCOMES.values(), strict=True)
     ax.stackplot(chain.index, chain[list(_OUTCOMES)].T, labels=labels, colors=colours, lw=0)
     ax.vlines(chain.index[:-1], 0.94, 1, color=theme.INK, lw=0.8)
-    _log_iterations(ax)
     ax.set(xlim=(chain.index[0], chain.index[-1]), ylim=(0, 1))
+    _log_counts(ax)
     theme.as_percent(ax.yaxis)
 
 
-def _log_iterations(ax: Axes) -> None:
+def _log_counts(ax: Axes) -> None:
+    """Make the x axis logarithmic, with ticks such as 10, 1k and 1M, and at 2 and 5 too if it is short."""
     ax.set_xscale("log")
-    ax.xaxis.set_major_formatter(lambda x, _: f"{x / 1000:g}k" if x >= 1000 else f"{x:g}")
+    low, high = ax.get_xlim()
+    ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 100 * low else (1,), numticks=9))
     ax.xaxis.set_minor_locator(NullLocator())
+    ax.xaxis.set_major_formatter(
+        lambda x, _: f"{x / 1e6:g}M" if x >= 1e6 else f"{x / 1000:g}k" if x >= 1000 else f"{x:g}"
+    )
+
+
+def _legend_below(ax: Axes, columns: int, drop: float = 32, title: str | None = None) -> None:
+    """Put the legend `drop` points under the axes, with each label once."""
+    handles = dict(zip(*reversed(ax.get_legend_handles_labels()), strict=True))
+    ax.legend(
+        handles.values(),
+        handles,
+        title=title,
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        borderaxespad=drop / 10,  # in units of the font's size
+        ncols=columns,
+        columnspacing=1,
+        handletextpad=0.4,
+    )
+
+
+def _wrap(text: str, width: int) -> str:
+    return textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)

@@ -12,7 +12,7 @@ from gamesbook.chapters.settings import Settings
 from gamesbook.ladder.ladders import check_threshold
 from gamesbook.ladder.matches import MAX_GAMES
 from gamesbook.ladder.results import load_results
-from gamesbook.ladder.uct import MAX_ITERATIONS, check_exploration
+from gamesbook.ladder.uct import EXPLORATION, MAX_ITERATIONS, check_exploration
 
 
 def _game(name: str, value: Any) -> str | ladder.Game:
@@ -56,6 +56,11 @@ class LadderSettings(Settings):
     checkpoint: Annotated[str | None, text] = None
     seed: Annotated[int, whole(0)] = 0
     results: Annotated[str | None, text] = None
+
+    @property
+    def uct_constant(self) -> float:
+        """The `exploration` constant, or the usual one if none is given."""
+        return EXPLORATION if self.exploration is None else self.exploration
 
     def check(self, chapters: Collection[str]) -> None:
         if "ladder/levels" in chapters:
