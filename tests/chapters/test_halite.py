@@ -1,13 +1,19 @@
-"""The parameters of the Halite chapters."""
+"""The parameters of the Halite chapters, and what the chapters say."""
 
 import json
+import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from reports import assert_reads_cleanly, text_of
 
-from gamesbook import halite
+from gamesbook import halite, stored
 from gamesbook.chapters.settings.halite import HaliteSettings
+from gamesbook.halite.arena.comparing import edge
+from gamesbook.publishing import running
+from gamesbook.publishing.contents import select
 
 
 @pytest.fixture
@@ -63,3 +69,56 @@ def test_a_league_begun_with_the_first_rule_bot_and_no_networks_goes_on(tmp_path
 def test_a_model_is_checked_before_any_kernel_starts(tmp_path):
     with pytest.raises(ValueError, match=r"model\.onnx is no file"):
         HaliteSettings(model=tmp_path).check(["halite/imitation"])
+
+
+def words_of(name):
+    """Return the prose and the printed text of a committed chapter, on one line."""
+    (chapter,) = select(name)
+    parts = []
+    for cell in chapter.read().cells:
+        parts += [cell.source] if cell.cell_type == "markdown" else []
+        for output in cell.get("outputs", []):
+            parts.append(output.get("text") or output.get("data", {}).get("text/markdown", ""))
+    return " ".join(" ".join(parts).split())
+
+
+def test_the_bots_record_is_told_apart_from_the_game_that_it_loses():
+    words = words_of("halite/bot")
+    assert "In this game **Rule bot came 2nd** of 4. This is not one of the 100 games" in words
+    assert "One is a copy of itself" in words
+
+
+def test_the_rule_of_elimination_is_the_engines_and_explains_the_small_bots_scores():
+    words = words_of("halite/bot")
+    assert "no ship and cannot spawn one, for want of a yard or of 500 halite" in words
+    state = halite.State.arrange([(0, 0, 0)], [(1, 1), (2, 2)], banks=[0, 500, 499, 5000])
+    assert state.active.tolist() == [True, True, False, False]
+    small, careful = (401 + int(score) for score in re.findall(r"Bot (-\d+), RuleBot", words))
+    assert f"from step {small} to step {careful}" in words
+
+
+def test_the_league_answers_its_title_and_bolds_only_the_winner_of_the_duel():
+    opening = words_of("halite/league").split("##")[0]
+    assert edge(stored.load("halite-duel")[0], "Hybrid", "Rule bot").low > 0.5
+    assert re.findall(r"\*\*(.+?)\*\*", opening) == ["the hybrid is the strongest"]
+    assert "Rule bot, Hybrid and No hunting are too close to call" in opening
+
+
+def test_the_ratings_worked_by_hand_are_those_that_the_code_prints():
+    words = words_of("halite/league")
+    by_hand = re.findall(r"\| (\d\w\w) \| \S+ \| \S+ \| (\S+) \|", words)
+    assert len(by_hand) == 4
+    assert by_hand == re.findall(r"(\d\w\w): (\S+) ±", words)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("no_kernel")
+def test_the_bot_chapter_reports_on_a_readers_replay(short, tmp_path):
+    game = replace(short, names=["*Ann*", "Bob"], rewards=[10, 20])
+    settings = {"replay": game.save(tmp_path / "game.json"), "seat": 1, "step": 0}
+    (page,) = running.run("halite/bot", settings, tmp_path / "report")
+    assert_reads_cleanly([page])
+    words = " ".join(text_of(page).split())
+    assert "Bob came 1st" in words
+    assert "No loaded ship was run down" in words
+    assert "in blue" not in words

@@ -5,9 +5,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from legible_figures import assert_legible
+from matplotlib import pyplot as plt
 from matplotlib.patches import FancyArrow, Rectangle
 
-from gamesbook import halite
+from gamesbook import halite, theme
 from gamesbook.halite import plots, viewer
 
 NAMES = ["<script>alert(1)</script>", r"$\oops$", "_hidden", "名前"]
@@ -38,6 +40,24 @@ def test_a_close_up_wraps_around_the_torus_and_gives_amounts():
     ax = plots.board(halite.State.arrange([(0, 440, 77)], halite={1: 120}), centre=0, radius=1)
     assert ax.patches[0].center == (0, 0)
     assert {text.get_text() for text in ax.texts} == {"77", "120"}
+
+
+def test_a_close_up_can_leave_the_amounts_out():
+    assert not plots.board(halite.State.arrange([(0, 220, 77)]), radius=1, amounts=False).texts
+
+
+def test_long_names_stay_legible_and_inside_their_figures(game):
+    names = [f"A very long name for agent {number}" for number in range(12)]
+    league = halite.league(dict.fromkeys(names, halite.random_agent()), 2, episode_steps=3)
+    table = halite.statistics(game).assign(name=names[0])
+    with plt.rc_context():
+        theme.use()
+        board = plots.board(game[30], names=names[:4])
+        for figure in (board.figure, plots.ratings(league).figure, plots.statistics(table)):
+            figure.canvas.draw()
+            assert_legible(figure)
+            box = figure.get_tightbbox()
+            assert 0 <= box.x0 < box.x1 <= theme.WIDTH
 
 
 def test_one_game_has_a_line_for_each_seat(game):

@@ -1,5 +1,6 @@
 """Figures of Halite positions, games and leagues."""
 
+import textwrap
 from collections.abc import Collection, Sequence
 from typing import Annotated, Any
 
@@ -40,6 +41,7 @@ _GREYS = LinearSegmentedColormap.from_list("halite", ["white", "#707070"])
 _LINE_COLOURS = (*COLOURS, theme.RED, theme.SKY, theme.INK)
 _DASHES = ("-", "--", ":", "-.")
 _LARGEST_LABELLED = 9  # cells across
+_LEGEND_ROW = 0.22  # inches
 
 
 @checked
@@ -50,6 +52,7 @@ def board(
     names: Sequence[str] | None = None,
     centre: int = CELLS // 2,
     radius: int = SIZE // 2,
+    amounts: bool = True,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw a position: halite in grey, yards as frames, and ships hollow when empty. Return the axes.
@@ -63,7 +66,9 @@ def board(
     names
         The seats' names, for a legend.
     centre, radius
-        The middle cell, and the cells shown on each side of it. Up to a radius of 4, amounts are written in.
+        The middle cell, and the cells shown on each side of it.
+    amounts
+        Whether to write in the halite and the cargoes, which is done only up to a radius of 4.
     ax
         Where to draw.
     """
@@ -76,14 +81,14 @@ def board(
     cells = rows[:, None] * SIZE + columns
     close_up = len(cells) <= _LARGEST_LABELLED
 
-    ax = theme.axes(ax, 4.6 if close_up else 6.4)
+    ax = theme.axes(ax, 4.8 if names is None else 5.4)
     image = ax.imshow(state.halite[cells], cmap=_GREYS, norm=PowerNorm(0.7, 0, MAX_CELL_HALITE))
     _draw_units(ax, state, cells)
     if orders is not None:
         _draw_orders(ax, state, orders, cells)
-    if close_up:
+    if close_up and amounts:
         _write_amounts(ax, state, cells)
-    else:
+    if not close_up:
         ax.figure.colorbar(image, ax=ax, shrink=0.6, label="Halite in the cell")
     every, edges = 1 if close_up else 5, np.arange(len(cells) + 1) - 0.5
     for axis, labels in ((ax.xaxis, columns), (ax.yaxis, rows)):
@@ -97,21 +102,36 @@ def board(
     if names is not None:
         keys = [Line2D([], [], ls="", marker=m, color=c) for m, c in zip(_MARKERS, COLOURS, strict=True)]
         legend = [theme.label(name, f"Seat {seat}") for seat, name in enumerate(names)]
-        ax.legend(
-            keys[: len(names)],
-            legend,
-            loc="upper center",
-            bbox_to_anchor=(0.5, 0),
-            borderaxespad=3.5,
-            ncols=2,
-        )
+        legend_below(ax, keys[: len(names)], legend)
     return ax
+
+
+def headline(target: Axes | Figure, text: str, width: int = 44) -> None:
+    """Give a figure or its axes a title, in lines of at most `width` characters."""
+    lines = textwrap.fill(text, width, break_long_words=False)
+    if isinstance(target, Figure):
+        target.suptitle(lines, x=0.01, ha="left")
+    else:
+        target.set_title(lines)
+
+
+def legend_below(ax: Axes, keys: Sequence[Line2D], labels: Sequence[str], across: int = 2) -> None:
+    """Put a legend under the label of the x axis."""
+    ax.legend(
+        keys,
+        labels,
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        borderaxespad=3.5,
+        ncols=across,
+        columnspacing=1,
+    )
 
 
 def caption(ax: Axes, text: str) -> None:
     """Replace the title and the axis labels of a small `board` by a few words."""
     ax.set(xlabel="", ylabel="", title="")
-    ax.set_title(text, loc="left", size=9, weight="normal")
+    ax.set_title(text, loc="left", size=10, weight="normal")
     ax.tick_params(labelbottom=False, labelleft=False)
     ax.spines[:].set(visible=True, color=theme.GREY, linewidth=0.6)
 
@@ -154,11 +174,11 @@ def _write_amounts(ax: Axes, state: State, cells: Ints) -> None:
         if state.halite[cell] >= 1:
             ink = "white" if state.halite[cell] > 400 else theme.INK
             ax.text(
-                x - 0.46, y + 0.47, f"{int(state.halite[cell])}", size=7, color=ink, va="bottom", zorder=5
+                x - 0.46, y + 0.47, f"{int(state.halite[cell])}", size=10, color=ink, va="bottom", zorder=5
             )
         if state.ship_owner[cell] != NOBODY:
             tag = {"boxstyle": "round,pad=0.1", "fc": "white", "lw": 0, "alpha": 0.9}
-            ax.text(x, y, str(state.cargo[cell]), size=7, ha="center", va="center", bbox=tag, zorder=5)
+            ax.text(x, y, str(state.cargo[cell]), size=10, ha="center", va="center", bbox=tag, zorder=5)
 
 
 def _line_style(index: int) -> dict[str, Any]:
@@ -184,6 +204,7 @@ def _draw_statistic(ax: Axes, lines: list[tuple[str, pd.DataFrame]], column: str
     drawn = [ax.plot(means[column], **_line_style(index))[0] for index, (_, means) in enumerate(lines)]
     ax.set_title(TITLES[column])
     ax.set_ylim(bottom=0)
+    theme.whole_ticks(ax.xaxis, 5)
     theme.whole_ticks(ax.yaxis, 5)
     ax.yaxis.set_major_formatter("{x:,.0f}")
     return drawn
@@ -210,10 +231,12 @@ def statistics(
     """Draw a panel like `statistic` for each of `columns`, and return the figure."""
     lines, across = _averages(table, columns), min(len(columns), 2)
     down = -(-len(columns) // across)
-    figure = plt.figure(figsize=(theme.WIDTH, 0.7 + 1.9 * down), layout="constrained")
+    figure = plt.figure(
+        figsize=(theme.WIDTH, 0.8 + 1.7 * down + _LEGEND_ROW * len(lines) / 2), layout="constrained"
+    )
     for index, column in enumerate(columns):
         drawn = _draw_statistic(figure.add_subplot(down, across, index + 1), lines, column)
-    figure.legend(drawn, [label for label, _ in lines], loc="outside lower center", ncols=min(len(lines), 4))
+    figure.legend(drawn, [label for label, _ in lines], loc="outside lower center", ncols=2)
     for ax in figure.axes[-across:]:
         ax.set_xlabel("Step")
     return figure
@@ -222,16 +245,19 @@ def statistics(
 @checked
 def ratings(league: League, ax: Axes | None = None) -> Axes:
     """Draw each agent's rating as a league goes on, in a band of one standard deviation. Return the axes."""
-    ax, drawn, labels = theme.axes(ax, 4.2), [], []
+    ax, drawn, labels = theme.axes(ax, 4 + _LEGEND_ROW * len(league.standings) / 2), [], []
     for index, name in enumerate(league.standings.index):
         rows, style = league.history[league.history["name"] == name], _line_style(index)
         games, mu, sigma = rows["game"] + 1, rows["mu"], rows["sigma"]
         ax.fill_between(games, mu - sigma, mu + sigma, color=style["color"], alpha=0.15, lw=0)
         drawn += ax.plot(games, mu, **style)
         labels.append(theme.label(name, f"Agent {index}"))
-    ax.legend(drawn, labels, loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_below(ax, drawn, labels)
     ax.set(xlabel="Games played in the league", ylabel="Rating, ± one standard deviation")
     played = league.results["game"].nunique()
-    ax.set_title(f"{labels[0]} has the highest rating after {played:,} game{'s' * (played != 1)}")
+    headline(
+        ax,
+        f"The ratings over {played:,} game{'s' * (played != 1)}. Where bands overlap, the order is in doubt",
+    )
     theme.whole_ticks(ax.xaxis)
     return ax
