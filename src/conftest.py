@@ -1,8 +1,13 @@
 """Run the package's examples as a reader would paste them: with nothing imported, in an empty folder."""
 
+import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+
+if not find_spec("torch") and os.environ.get("CI") != "true":
+    collect_ignore = [f"gamesbook/halite/imitation/{name}.py" for name in ("muon", "network", "trainer")]
 
 
 @pytest.fixture(autouse=True)

@@ -195,7 +195,8 @@ def test_a_search_quotes_only_prose(page, address, prose, query):
     results = page.locator("ul.search .context").evaluate_all(
         """(all) => all.map((each) => {
             each.querySelector("em")?.remove();
-            return [each.previousElementSibling.getAttribute("href"), each.previousElementSibling.hash, each.textContent];
+            const link = each.previousElementSibling;
+            return [link.getAttribute("href"), link.hash, each.textContent];
         })"""
     )
     assert results
