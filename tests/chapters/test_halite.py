@@ -109,6 +109,8 @@ def test_the_ratings_worked_by_hand_are_those_that_the_code_prints():
     by_hand = re.findall(r"\| (\d\w\w) \| \S+ \| \S+ \| (\S+) \|", words)
     assert len(by_hand) == 4
     assert by_hand == re.findall(r"(\d\w\w): (\S+) ±", words)
+    (sigma,) = re.findall(r"1st: \S+ ± (\S+)", words)
+    assert f"or {1 - (float(sigma) / 8.33) ** 2:.1%}, so one game teaches little" in words
 
 
 @pytest.mark.slow

@@ -255,9 +255,7 @@ def ratings(league: League, ax: Axes | None = None) -> Axes:
     legend_below(ax, drawn, labels)
     ax.set(xlabel="Games played in the league", ylabel="Rating, ± one standard deviation")
     played = league.results["game"].nunique()
-    headline(
-        ax,
-        f"The ratings over {played:,} game{'s' * (played != 1)}. Where bands overlap, the order is in doubt",
-    )
+    doubt = "Where bands overlap or come close, the order is in doubt"
+    headline(ax, f"The ratings over {played:,} game{'s' * (played != 1)}. {doubt}")
     theme.whole_ticks(ax.xaxis)
     return ax
