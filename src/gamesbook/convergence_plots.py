@@ -79,11 +79,12 @@ def best_curve(
 ) -> Axes:
     """Draw the best score found against starts, from a `restart_curve` made with this `confidence`."""
     ax = _starts_axes(ax)
-    ax.plot(curve["best_mean_exact"], color=theme.BLUE, label="mean")
+    ax.plot(curve["best_mean_exact"], color=theme.BLUE, zorder=3, label="mean")
     ax.plot(
         curve["best_low_exact"],
         "--",
         color=theme.GREEN,
+        zorder=3,
         label=f"unlucky ({float(confidence):.0%} reach it)",
     )
     ax.plot(curve["best_mean"], "o", ms=3.5, color=theme.ORANGE, label="bootstrap")
