@@ -24,6 +24,7 @@ def test_the_advice_to_blend_comes_with_its_limit():
     opening, ending = prose.partition(" ## ")[0], prose.partition("## What to remember")[2]
     assert f"rests on only {record['round'].nunique()} rounds" in opening
     assert "not a proven winner" in opening
+    assert "three rounds of one tournament" in ending
     assert "A few rounds cannot show that it is the best method" in ending
 
 
@@ -51,3 +52,5 @@ def test_a_report_keeps_to_its_own_entries_and_rules(tmp_path, chapter, paramete
     assert "the match stops as soon as" in text
     assert not [words for words in ("Riddler", "FiveThirtyEight", "split its points") if words in text]
     assert text.count("article") == 1, "the credit for the method"
+    if chapter == "forecast":
+        assert "the advice rests on only 3 rounds" in " ".join(text.split())
