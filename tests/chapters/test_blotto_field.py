@@ -1,4 +1,4 @@
-"""The first two Blotto chapters describe the reader's tournament, and not the book's."""
+"""The Blotto chapters on the field, the climb and the proof describe the reader's tournament, and not the book's."""
 
 import pandas as pd
 import pytest
@@ -45,12 +45,17 @@ def test_only_the_rules_in_force_are_stated(monkeypatch, options, stated, replac
     assert [plain for plain in (SPLIT, MOST_POINTS, MARGIN) if plain not in text] == replaced
 
 
+def test_a_race_that_nobody_can_finish_is_pointed_out(monkeypatch):
+    assert "only 6 points in all" in description(monkeypatch, "office.csv", scoring=blotto.Race(7))
+    assert "stops early" not in description(monkeypatch, "office.csv", scoring=blotto.Race(4))
+
+
 def test_the_credit_follows_the_data(monkeypatch):
     assert "FiveThirtyEight's Battle for Riddler Nation (CC BY 4.0)" in description(monkeypatch, 2)
     assert "Riddler" not in description(monkeypatch, "office.csv")
 
 
-@pytest.mark.parametrize("name", ["blotto/field", "blotto/climb"])
+@pytest.mark.parametrize("name", ["blotto/field", "blotto/climb", "blotto/proof"])
 def test_prose_that_every_report_keeps_names_neither_the_riddler_nor_a_rule_for_ties(name):
     (chapter,) = select(name)
     cells = [cell for cell in chapter.read().cells if cell.cell_type == "markdown"]

@@ -81,9 +81,11 @@ def _match_in_words(rules: blotto.Rules) -> str:
     ties = {"split": "equal forces split its points", "nobody": "**a tied castle goes to nobody**"}
     castle = f"The larger force takes a castle, and {ties[getattr(scoring, 'ties', rules.ties)]}."
     if isinstance(scoring, blotto.Race):
+        total = float(sum(rules.values))
+        idle = f" The castles are worth only {total:g} points in all, so no match stops early."
         return (
             f"{castle} **The castles are fought in order, and the match stops as soon as one side's points "
-            f"reach {scoring.target:g}.** Whoever is ahead at the end wins."
+            f"reach {scoring.target:g}.** Whoever is ahead at the end wins.{idle * (scoring.target > total)}"
         )
     if isinstance(scoring, blotto.RunBonus):
         castle += (
