@@ -1,6 +1,7 @@
 """The chapters stay true on games other than their defaults."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -13,13 +14,13 @@ from gamesbook import blotto, equilibrium
 from gamesbook.publishing import running
 from gamesbook.publishing.contents import select
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_kernel")]
+pytestmark = pytest.mark.usefixtures("no_kernel")
 
 
 def prose_of(name, for_report=False):
     """Return the Markdown of a stored chapter, typed and computed."""
     (chapter,) = select(name)
-    cells = chapter.read(for_report=for_report).cells
+    cells = replace(chapter, for_report=for_report).read().cells
     typed = [cell.source for cell in cells if cell.cell_type == "markdown"]
     outputs = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
     return " ".join(" ".join(typed + [data.get("text/markdown", "") for data in outputs]).split())
@@ -36,6 +37,14 @@ def test_a_report_on_the_riddlers_game_names_the_riddler_only_as_the_source_of_i
     assert prose.count("Riddler") == prose.count("The field is round 1 of FiveThirtyEight's") == 1
 
 
+def test_a_report_keeps_no_typed_sentence_about_the_default_army():
+    (chapter,) = select("equilibrium/perfect")
+    cells = replace(chapter, for_report=True).read().cells
+    typed = [cell.source for cell in cells if cell.cell_type == "markdown"]
+    assert not re.search(r"(100|hundred) soldiers|1 to 10", " ".join(typed), re.IGNORECASE)
+
+
+@pytest.mark.slow
 def test_a_readers_plan_gets_one_exploitability_shuffled_and_another_as_it_stands(tmp_path):
     (page,) = running.run("equilibrium/cycle", {"plan": "4,2,0", "rounds": 10}, tmp_path)
     assert "every time, its exploitability is 1. Shuffled, its exploitability is 0." in text_of(page)
@@ -46,6 +55,7 @@ def test_a_readers_plan_gets_one_exploitability_shuffled_and_another_as_it_stand
     assert soup.select_one(".widget [name=plan]")["value"] == "4, 2, 0"
 
 
+@pytest.mark.slow
 def test_the_first_chapter_on_unequal_castles_writes_a_true_certificate(tmp_path):
     given = {"values": "1,2,3", "payoff": "margin", "plan": "1,2,3", "rounds": 1000}
     (page,) = running.run("equilibrium/cycle", given, tmp_path)
@@ -63,6 +73,7 @@ def test_the_first_chapter_on_unequal_castles_writes_a_true_certificate(tmp_path
     equilibrium.check_blotto(equilibrium.Game(6, 5, [1, 2, 3], "margin"), Fraction(201, 215), *mixes)
 
 
+@pytest.mark.slow
 def test_both_chapters_on_a_game_with_a_best_move(tmp_path):
     given = {"soldiers": 3, "values": "1,5", "enemy": 9, "rounds": 100, "population": 100, "starts": 10}
     first, second = running.run("equilibrium", given, tmp_path)
@@ -71,6 +82,7 @@ def test_both_chapters_on_a_game_with_a_best_move(tmp_path):
     assert "random plans stand in for people" in text_of(second)
 
 
+@pytest.mark.slow
 def test_the_second_chapter_on_an_office_tournament(tmp_path):
     plans = blotto.random_plans(blotto.Rules(range(1, 6), 30), 40)
     pd.DataFrame(plans, columns=[f"Castle {n}" for n in range(1, 6)]).to_csv(
