@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 from gamesbook import ladder
 from gamesbook.chapters.ladder import beside, perfection_table, solution_table
 from gamesbook.chapters.settings.ladder import LadderSettings
+from gamesbook.ladder.matches import lower_bound
 from gamesbook.ladder.results import load_results
 from gamesbook.publishing import running
 from gamesbook.publishing.contents import BOOK_ONLY, select
@@ -113,6 +114,13 @@ def test_no_long_table_is_too_wide_for_a_phone(chapter):
     long = [table for table in tables if table.count("<tr>") > 5]
     assert long
     assert not any("dataframe wide" in table for table in long)
+
+
+def test_the_score_that_the_chapter_quotes_is_the_one_that_a_level_needs():
+    (chapter,) = select("ladder/levels")
+    prose = " ".join(cell.source for cell in chapter.read().cells if cell.cell_type == "markdown")
+    assert "a threshold of 60% in 1,000 games takes a score of just over 63%" in prose
+    assert lower_bound(630, 1000) < 0.6 < lower_bound(631, 1000)
 
 
 def test_our_figures_stand_beside_the_articles():

@@ -59,7 +59,7 @@ def outcome_chain(chain: Chain, ax: Axes | None = None) -> Axes:
     ax = theme.axes(ax)
     _stack(chain, ax)
     ax.set(xlabel=_STRENGTH, ylabel="Share of games")
-    _legend_below(ax, 3, drop=44)
+    _legend_below(ax, 3, drop=50)
     final = chain[list(_OUTCOMES)].iloc[-1]
     ending = {"first_wins": "first-player wins", "draws": "draws", "second_wins": "second-player wins"}
     commonest = str(final.idxmax())
@@ -141,8 +141,9 @@ def spread(runs: pd.DataFrame, by: str, title: str, ax: Axes | None = None) -> A
         ax.scatter(xs, ys, 28, color=colour, label=kind, linewidths=0)
     for x in range(1, len(games)):
         ax.axvline(x - 0.5, color=theme.GREY, lw=0.5)
-    ax.set_xticks(range(len(games)), [_wrap(theme.label(game, "A game", 22), 12) for game in games])
-    _legend_below(ax, len(kinds), title=by)
+    names = [_wrap(theme.label(game, "A game", 22), 12) for game in games]
+    ax.set_xticks(range(len(games)), names)
+    _legend_below(ax, len(kinds), drop=25 + 13 * max(name.count("\n") for name in names), title=by)
     ax.set(ylabel="Levels", xlim=(-0.5, len(games) - 0.5))
     theme.whole_ticks(ax.yaxis, 12)
     ax.set_title(_wrap(title, 44))
