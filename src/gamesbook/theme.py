@@ -28,7 +28,7 @@ def use() -> None:
             "figure.titlesize": 11,
             "figure.titleweight": "bold",
             "axes.axisbelow": True,
-            "axes.prop_cycle": plt.cycler(color=PALETTE),
+            "axes.prop_cycle": f"cycler(color={PALETTE})",
             "axes.spines.top": False,
             "axes.spines.right": False,
             "axes.titlelocation": "left",

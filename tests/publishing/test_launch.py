@@ -120,7 +120,7 @@ def test_the_first_cell_installs_all_that_chapters_import_and_spares_the_kernel(
     sources += [
         path.read_text(encoding="utf-8")
         for path in (ROOT / "src").rglob("*.py")
-        if path.parent.name != "publishing"
+        if path.parent.name not in ("publishing", "src")
     ]
     modules = set(re.findall(r"^\s*(?:from|import) (\w+)", "\n".join(sources), re.MULTILINE))
     owners = packages_distributions()

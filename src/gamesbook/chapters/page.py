@@ -79,7 +79,7 @@ def show(
         save(table, name)
     shown, shares = _with_index(table).head(rows), set(percent)
     chosen = list(shown if columns is None else columns)
-    headings = columns if isinstance(columns, Mapping) else {}
+    headings: Mapping[Any, str] = columns if isinstance(columns, Mapping) else {}
     cells = {
         str(headings.get(column, column)).replace("_", " "): _format_column(shown[column], column in shares)
         for column in chosen

@@ -55,8 +55,8 @@ def player(replay: Replay, step: int | None = None) -> Player:
 
     Examples
     --------
-    >>> from gamesbook.halite import greedy_agent, play
-    >>> "Greedy" in player(play([greedy_agent()] * 2, episode_steps=20)).html
+    >>> from gamesbook.halite import greedy_agent, play, viewer
+    >>> "Greedy" in viewer.player(play([greedy_agent()] * 2, episode_steps=20)).html
     True
     """
     check_replay(replay)
