@@ -1,5 +1,6 @@
 """Settings shared by the tests, the doctests and nbval's kernels."""
 
+import gc
 import os
 
 import legible_figures
@@ -10,6 +11,7 @@ from released_tables import TablesAreKept
 os.environ["TQDM_DISABLE"] = "1"  # a progress bar differs from run to run
 os.environ.pop("MPLBACKEND", None)  # nbval's kernels must draw inline
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests already use every core, and idle threads spin
+gc.set_threshold(100_000)  # with so many libraries loaded, frequent collections would take much of the time
 
 settings.register_profile("gamesbook", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("gamesbook")

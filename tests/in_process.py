@@ -16,6 +16,7 @@ import pytest
 from IPython.core.formatters import DisplayFormatter
 from legible_figures import assert_legible
 from matplotlib import pyplot as plt
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from nbformat.v4 import new_output
 from papermill.iorw import load_notebook_node
 from papermill.parameterize import parameterize_notebook
@@ -47,7 +48,8 @@ def _run(source, variables, patch):
     def show():
         for figure in map(plt.figure, plt.get_fignums()):
             assert_legible(figure)
-            figure.savefig(image := io.BytesIO(), dpi=30)
+            figure.set_dpi(30)
+            FigureCanvasAgg(figure).print_png(image := io.BytesIO())  # savefig would draw it twice
             display({"image/png": base64.b64encode(image.getvalue()).decode()})
         plt.close("all")
 

@@ -1,15 +1,21 @@
 """Reading the pages that `gamesbook run` writes."""
 
 import re
+from functools import lru_cache
 
 import nbformat
 from bs4 import BeautifulSoup
 
 
 def text_of(path):
-    """Return a report's prose and tables, without its code."""
-    soup = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
-    for code in soup.select(".highlight, style"):
+    """Return a report's prose, tables and printed output, without its code."""
+    return _text_in(path.read_text(encoding="utf-8"))
+
+
+@lru_cache(maxsize=8)
+def _text_in(html):
+    soup = BeautifulSoup(html, "html.parser")
+    for code in soup.select(".highlight:not(.output .highlight), style"):
         code.decompose()
     return " ".join(soup.get_text().split())
 

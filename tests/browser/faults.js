@@ -33,6 +33,7 @@
   }
   for (const formula of shown("mjx-container[display], math[display=block]")) {
     if (isCut(formula) || formula.scrollWidth > formula.clientWidth + 1) note("a formula is cut off", formula);
+    if (/[&\\]/.test(formula.textContent)) note("a formula shows its LaTeX", formula);
   }
   for (const code of shown("pre")) {
     if (isCut(code)) note("code is cut off", code);

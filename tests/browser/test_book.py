@@ -106,15 +106,21 @@ def enlarge_a_figure(page, screen):
     assert page.evaluate(measure) == pytest.approx(before, abs=1)
 
 
+def resize(page, screen):
+    """Change the window, and skip to the end of the menu's slide."""
+    page.set_viewport_size(screen)
+    page.evaluate("document.getAnimations().forEach((each) => each.finish())")
+
+
 def assert_suits_any_screen(page, name):
     faults = []
     for screen in (PHONE, DESKTOP):
-        page.set_viewport_size(screen)
+        resize(page, screen)
         if name in TOOLS:
             use_tool(page, name)
         faults += page.evaluate(FAULTS, screen == DESKTOP)
         enlarge_a_figure(page, screen)
-    page.set_viewport_size(SMALL_PHONE)
+    resize(page, SMALL_PHONE)
     assert page.evaluate("document.documentElement.scrollWidth <= document.documentElement.clientWidth")
     assert faults == []
 
@@ -158,7 +164,7 @@ def test_long_names_and_many_columns_hide_no_column(page, address, reports, monk
         "(e, html) => e.innerHTML = html", tables
     )
     for width in (390, 600, 800, 1000, 1280):
-        page.set_viewport_size({"width": width, "height": 800})
+        resize(page, {"width": width, "height": 800})
         assert page.evaluate(FAULTS, False) == []
 
 
@@ -185,7 +191,7 @@ def test_the_menu_and_the_search_lead_to_chapters(page, address, screen):
     assert 0 <= box["y"] < box["y"] + box["height"] <= screen["height"]
 
 
-@pytest.mark.parametrize("query", ["import", "border", "strategies", "seed"])
+@pytest.mark.parametrize("query", ["import", "bincount", "strategies", "seed"])
 def test_a_search_quotes_only_prose(page, address, prose, query):
     page.goto(f"{address}/search.html?q={query}")
     page.wait_for_function(

@@ -94,7 +94,7 @@ def run_first_cell(monkeypatch, is_installed, failure=""):
     code = launch.install_code(SOURCE)
     with monkeypatch.context() as patch:
         patch.setattr(subprocess, "run", pip)
-        patch.setattr(importlib.util, "find_spec", {"gamesbook": is_installed or None}.get)
+        patch.setattr(importlib.util, "find_spec", {"gamesbook": np.__spec__ if is_installed else None}.get)
         exec(code, {})
     return calls
 

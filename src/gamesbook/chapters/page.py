@@ -115,8 +115,8 @@ def _narrowest(heading: str, cells: list[str]) -> int:
 
 
 def _width(text: str) -> int:
-    """Return the length of `text`, with Chinese characters, emoji and the like counted twice."""
-    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
+    """Return the length of `text`, with broad letters, Chinese characters and emoji counted twice."""
+    return sum(2 if letter in "MW@" or east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def save(table: pd.DataFrame, name: str, *, index: bool = True) -> None:
