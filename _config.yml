@@ -33,6 +33,7 @@ sphinx:
     autodoc_typehints_description_target: documented_params
     autodoc_default_options: {members: true}
     autodoc_member_order: bysource
+    autodoc_preserve_defaults: true
     default_role: literal
     napoleon_google_docstring: false
     napoleon_use_ivar: true
