@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import caching, ccallback, errors, serialize, sigutils
+from numba.extending import register_jitable
 
 from gamesbook._core.files import replace_file
 
@@ -27,14 +28,19 @@ def jit(function: Function, version: str = "", **options: Any) -> Function:
     """Compile a function on first use. It releases the GIL, and is cached until its file or `version` changes."""
     if version:
         function.__qualname__ += f"_{version}"
-    compiled: Any = numba.njit(function, nogil=True, **options)
+    compiled: Any = numba.njit(function, nogil=True, no_cfunc_wrapper=True, **options)
     compiled._cache = _cache_for(function)
     return compiled  # type: ignore[no-any-return]
 
 
+def helper(function: Function) -> Function:
+    """Compile a function into the kernels that call it, and so into their caches. It is quicker to build than `jit`."""
+    return register_jitable(function)  # type: ignore[no-any-return]
+
+
 def inlined(function: Callable[..., Any]) -> Any:
-    """Compile a helper into the functions that call it, and so into their caches."""
-    return numba.njit(function, forceinline=True)
+    """Compile a helper into each place that calls it."""
+    return numba.njit(function, forceinline=True, no_cfunc_wrapper=True)
 
 
 def c_function(function: Callable[..., Any], signature: str) -> Any:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamesbook._native.caching import jit
+from gamesbook._native.caching import helper, jit
 from gamesbook.blotto import matches
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rules import Integers
@@ -61,7 +61,7 @@ def pack(field: Field) -> Game:
     )
 
 
-@jit
+@helper
 def _add_castle(lead: Integers, theirs: Integers, mine: int, value: int) -> None:
     narrow = lead.dtype.type
     sent, won, lost, zero = narrow(mine), narrow(value), narrow(-value), narrow(0)
@@ -96,7 +96,7 @@ def tally(plans: Integers, game: Game) -> Integers:
     return counts
 
 
-@jit
+@helper
 def _shift(
     out: Integers, lead: Integers, theirs: Integers, lower: Whole, upper: Whole, change: Whole
 ) -> None:
@@ -110,7 +110,7 @@ def _shift(
         out[o] = narrow(lead[o] + above_low - above_high)
 
 
-@jit
+@helper
 def _net(
     lead: Integers, theirs: Integers, lower: Whole, upper: Whole, change: Whole, weights: Integers, loss: int
 ) -> int:
@@ -131,7 +131,7 @@ def _net(
     return total
 
 
-@jit
+@helper
 def _tabulated_net(
     lead: Integers,
     theirs: Integers,
@@ -149,7 +149,7 @@ def _tabulated_net(
     return total
 
 
-@jit
+@helper
 def _best_move(
     plan: Integers, lead: Integers, boosted: Integers, net: int, size: int, game: Game
 ) -> tuple[int, int, int]:
@@ -198,7 +198,7 @@ def _best_move(
     return source, target, best
 
 
-@jit
+@helper
 def _best_separable_move(plan: Integers, net: int, size: int, game: Game) -> tuple[int, int, int]:
     """Do as `_best_move`, where each castle adds its own term to the net."""
     gains, best, source, target = game.gains, net, -1, -1

@@ -8,12 +8,12 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from gamesbook._native.caching import jit
+from gamesbook._native.caching import helper, jit
 
 Floats = NDArray[np.float64]
 
 
-@jit
+@helper
 def _add_multiple(out: Floats, factor: float, values: Floats) -> None:
     for i in range(len(values)):
         out[i] += factor * values[i]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gamesbook._native.caching import jit
+from gamesbook._native.caching import helper, jit
 from gamesbook.blotto import _kernels
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rules import Integers
@@ -63,7 +63,7 @@ def prepare(field: Field) -> Problem:
     )
 
 
-@jit
+@helper
 def _lower(lead: Integers, theirs: Integers, old: int, new: int, value: int) -> None:
     """Update the leads for a castle going down from `old` to `new` soldiers."""
     narrow = lead.dtype.type
@@ -75,7 +75,7 @@ def _lower(lead: Integers, theirs: Integers, old: int, new: int, value: int) -> 
         lead[o] = narrow(lead[o] - lost + lost_before)
 
 
-@jit
+@helper
 def _net(lead: Integers, weights: Integers, loss: int, payoffs: Integers) -> int:
     total, narrow = 0, weights.dtype.type
     centre = len(payoffs) // 2
@@ -93,7 +93,7 @@ def _net(lead: Integers, weights: Integers, loss: int, payoffs: Integers) -> int
     return int(np.int64(net))
 
 
-@jit
+@helper
 def _tighten(box: NDArray[np.int64], soldiers: int) -> bool:
     """Shrink a box to the plans in it that send exactly `soldiers`. Return whether there are any."""
     slack, excess = soldiers, -soldiers
@@ -105,7 +105,7 @@ def _tighten(box: NDArray[np.int64], soldiers: int) -> bool:
     return slack >= 0 and excess >= 0
 
 
-@jit
+@helper
 def _choose_cut(
     box: NDArray[np.int64], cuts: NDArray[np.int64], rank: NDArray[np.int32], stakes: NDArray[np.float64]
 ) -> tuple[int, int]:
@@ -151,7 +151,8 @@ def explore(
     while (top >= 0 or waiting) and examined < effort and count < _MOST_FOUND and top < depth - 1:
         if top < 0:
             waiting, top = waiting - 1, 0
-            stack[0] = boxes[waiting]
+            for c in range(castles):  # Numba takes seconds to compile the assignment of a whole array
+                stack[0, 0, c], stack[0, 1, c] = boxes[waiting, 0, c], boxes[waiting, 1, c]
             corners[0] = soldiers + 1
             leads[0] = values.sum()
         box, corner, lead = stack[top], corners[top], leads[top]
@@ -174,7 +175,8 @@ def explore(
             if net > need:
                 need, count = net, 0
             if net == need:
-                found[count] = corner
+                for c in range(castles):
+                    found[count, c] = corner[c]
                 count += 1
             top -= 1
             continue

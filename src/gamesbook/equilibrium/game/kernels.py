@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamesbook._native.caching import jit
+from gamesbook._native.caching import helper, jit
 from gamesbook.blotto.rules import Integers
 
 _TILE = 4096  # opponents at a time: they stay in cache, and their signs add up within an int16
@@ -21,7 +21,7 @@ def narrowest(values: Sequence[int], soldiers: int) -> np.dtype[Any]:
     return np.min_scalar_type(-1 - max(sum(values), soldiers))
 
 
-@jit
+@helper
 def _set_leads(lead: Integers, plan: Integers, troops: Integers, values: Integers) -> None:
     narrow = lead.dtype.type
     lead[:] = 0
@@ -76,7 +76,7 @@ def worst_leads(plans: Integers, values: Integers, enemy: int) -> NDArray[np.int
     return worst
 
 
-@jit
+@helper
 def _moved(out: Integers, lead: Integers, gaining: Integers, losing: Integers, move: Integers) -> int:
     """Write to `out` the leads after a move, and return the wins less the losses.
 

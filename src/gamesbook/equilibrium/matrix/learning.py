@@ -11,7 +11,7 @@ import pandas as pd
 from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
-from gamesbook._native.caching import jit
+from gamesbook._native.caching import helper, jit
 from gamesbook.equilibrium.matrix.payoffs import float_matrix
 from gamesbook.equilibrium.matrix.program import Floats
 
@@ -106,7 +106,7 @@ def _reply(payoffs: Pair, played: Pair, earnings: Pair, count: int) -> None:
         choices = earnings[0].argmax(), earnings[1].argmax()
         for player in range(2):
             played[player][choices[player]] += 1
-            earnings[player][:] += payoffs[player][choices[1 - player]]
+            _add(earnings[player], payoffs[player][choices[1 - player]], 1.0)
 
 
 @jit
@@ -114,7 +114,7 @@ def _match_regrets(payoffs: Pair, played: Pair, regrets: Pair, draws: Floats, al
     for draw in draws:
         mixes = _favoured(regrets[0]), _favoured(regrets[1])
         for player in range(2):
-            played[player][:] += mixes[player]
+            _add(played[player], mixes[player], 1.0)
             if len(draw):
                 running = mixes[player].cumsum()
                 mixes[player][:] = 0
@@ -122,15 +122,21 @@ def _match_regrets(payoffs: Pair, played: Pair, regrets: Pair, draws: Floats, al
         for player in range(2):
             earnings = np.zeros(len(regrets[player]))
             for other in np.flatnonzero(mixes[1 - player]):
-                chance, against = mixes[1 - player][other], payoffs[player][other]
-                for own in range(len(earnings)):
-                    earnings[own] += chance * against[own]
-            regrets[player][:] += earnings - (earnings * mixes[player]).sum()
+                _add(earnings, payoffs[player][other], mixes[1 - player][other])
+            _add(regrets[player], earnings - (earnings * mixes[player]).sum(), 1.0)
             if alternating:
-                mixes[player][:] = _favoured(regrets[player])
+                mixes[player][:] = 0
+                _add(mixes[player], _favoured(regrets[player]), 1.0)
 
 
-@jit
+@helper
+def _add(total: Floats, terms: Floats, weight: float) -> None:
+    """Do ``total[:] += weight * terms``, which Numba takes seconds to compile, and runs more slowly."""
+    for i in range(len(total)):
+        total[i] += weight * terms[i]
+
+
+@helper
 def _favoured(regrets: Floats) -> Floats:
     weights: Floats = np.maximum(regrets, 0) if regrets.max() > 0 else np.ones(len(regrets))
     weights /= weights.sum()

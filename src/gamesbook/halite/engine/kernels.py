@@ -6,7 +6,7 @@ A position is `halite` [cell], `units` [plane, cell] and `bank` [seat]. Orders a
 
 import numpy as np
 
-from gamesbook._native.caching import jit
+from gamesbook._native.caching import helper, jit
 from gamesbook.halite.engine.board import (
     CELLS,
     COLLECT_RATE,
@@ -47,23 +47,23 @@ def round_to_thousandths(value: float) -> float:
     return float(nearest / 1000.0)
 
 
-@jit
+@helper
 def _add_ship(fleet: Ints, row: int, cell: int, owner: int, cargo: int, number: int, moved: bool) -> None:
     fleet[row, _CELL], fleet[row, _OWNER], fleet[row, _LOAD] = cell, owner, cargo
     fleet[row, _ID], fleet[row, _MOVED] = number, moved
 
 
-@jit
+@helper
 def _remove_ship(units: Ints, cell: int) -> None:
     units[SHIP_OWNER, cell], units[CARGO, cell], units[SHIP_ID, cell] = NOBODY, 0, 0
 
 
-@jit
+@helper
 def _remove_yard(units: Ints, cell: int) -> None:
     units[YARD_OWNER, cell], units[YARD_ID, cell] = NOBODY, 0
 
 
-@jit
+@helper
 def _oldest_first(cells: Ints, count: int, cell: int, numbers: Ints) -> None:
     """Insert `cell` among the first `count` of `cells`, keeping them in order of creation."""
     while count and numbers[cells[count - 1]] > numbers[cell]:
@@ -72,7 +72,7 @@ def _oldest_first(cells: Ints, count: int, cell: int, numbers: Ints) -> None:
     cells[count] = cell
 
 
-@jit
+@helper
 def _build(
     step: int, halite: Floats, units: Ints, bank: Ints, moves: Ints, spawns: Flags, fleet: Ints
 ) -> int:
@@ -109,7 +109,7 @@ def _build(
     return spawned
 
 
-@jit
+@helper
 def _sail(units: Ints, moves: Ints, fleet: Ints, count: int) -> int:
     """Lift every ship off the board into `fleet`, at the cell that it is bound for. Return the new count."""
     for cell in range(CELLS):
@@ -123,7 +123,7 @@ def _sail(units: Ints, moves: Ints, fleet: Ints, count: int) -> int:
     return count
 
 
-@jit
+@helper
 def _land(halite: Floats, units: Ints, bank: Ints, fleet: Ints, count: int, tally: Ints) -> None:
     """Put the ships back on the board: they collide, ram, deposit and mine."""
     lightest, total = np.full(CELLS, -1, np.int64), np.zeros(CELLS, np.int64)
@@ -220,7 +220,7 @@ def play_log(halite: Floats, units: Ints, banks: Ints, log: Ints, expelled_at: I
                 expel(units[step + 1], banks[step + 1], seat)
 
 
-@jit
+@helper
 def _copy(source: Floats | Ints, target: Floats | Ints) -> None:
     for i in range(len(source)):  # a slice assignment takes seconds to compile
         target[i] = source[i]
