@@ -26,6 +26,7 @@ def gamesbook(monkeypatch, capsys, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_a_failure_is_one_line_in_a_process_of_its_own():
     command = [sys.executable, "-m", "gamesbook", "risk", "5", "-3"]
     done = subprocess.run(command, capture_output=True, text=True)

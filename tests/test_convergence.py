@@ -59,6 +59,7 @@ def test_density_and_its_cross_validation_match_scikit_learn():
     assert estimate.bandwidth > 0.1, "repeats must not collapse the bandwidth"
 
 
+@pytest.mark.slow
 def test_band_has_the_width_of_the_standard_error():
     scores = np.random.default_rng(2).normal(size=3000)
     estimate = convergence.density(scores)
@@ -68,6 +69,7 @@ def test_band_has_the_width_of_the_standard_error():
     assert middle.density == pytest.approx(stats.norm.pdf(0), abs=0.03)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scores", [[7], [0.5] * 20, [0, 1], [-1e9, 0, 1e-9, 3], np.arange(5000) ** 2])
 def test_any_scores_give_a_density_of_area_one(scores):
     curve = convergence.density(scores, resamples=20).curve

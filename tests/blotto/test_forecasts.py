@@ -27,6 +27,7 @@ def test_the_recipe_comes_out_near_the_articles_counts(round_1):
     assert all(np.abs(np.subtract(spaced, plan)).sum(axis=1).min() <= 10 for plan in strong)
 
 
+@pytest.mark.slow
 def test_a_margin_against_a_mix_is_the_mix_of_the_margins():
     parts = [crowd(0), forecasts.mix([crowd(1, entries=7), crowd(2)], [1, 1])]
     each = [blotto.score([3, 7, 9, 11], part).margin for part in parts]
@@ -35,6 +36,7 @@ def test_a_margin_against_a_mix_is_the_mix_of_the_margins():
     )
 
 
+@pytest.mark.slow
 def test_the_reply_for_average_points_is_exact_whatever_the_starts():
     field = blotto.Field(crowd(0).plans, blotto.Rules(RULES.values, 30, ranking="points"))
     best = max(blotto.score(plan, field).points for plan in blotto.all_plans(RULES))
@@ -74,6 +76,7 @@ def test_a_forecast_never_sees_its_round_or_a_later_one():
     assert real.score.tolist() != altered.score.tolist()
 
 
+@pytest.mark.slow
 def test_intervals_match_replaying_redrawn_tournaments():
     field, plan, rng = crowd(0, entries=60), (2, 6, 10, 12), np.random.default_rng(5)
     redrawn = [field.subset(rng.integers(60, size=60)) for _ in range(600)]

@@ -17,6 +17,7 @@ def planted(rng, entries, rounders):
     return blotto.Field(plans, RULES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rounders", "ratio"), [(0, 1), (0.25, 2)])
 def test_intervals_cover_a_planted_bias_although_entries_are_clusters(rounders, ratio):
     rng = np.random.default_rng(0)

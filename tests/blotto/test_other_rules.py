@@ -60,6 +60,7 @@ def plain_score(plan, opponents, rules):
     return Fraction(sum(payoffs[rules.ranking])) / len(opponents)
 
 
+@pytest.mark.slow
 @given(fields())
 @settings(max_examples=150)
 def test_standings(field):
@@ -73,6 +74,7 @@ def test_standings(field):
     assert table.score.is_monotonic_decreasing
 
 
+@pytest.mark.slow
 @given(fields())
 @settings(max_examples=150)
 def test_climbs_rise_to_a_true_local_optimum(field):
@@ -114,6 +116,7 @@ def test_the_two_scoring_functions_on_worked_examples():
     assert blotto.Race(ties="nobody")((0, 0, 1, 1, 1, 1, -1, -1, -1, 1), values) == (18, 24)
 
 
+@pytest.mark.slow
 def test_a_race_ranked_by_points_is_unproved(round_1):
     field = blotto.Field(round_1.plans[::20], blotto.Rules(ranking="points", scoring=blotto.Race()))
     result = blotto.best_response(field)

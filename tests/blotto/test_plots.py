@@ -73,6 +73,7 @@ def assert_fits_a_phone(figure):
             assert not any(a.get_window_extent().overlaps(b.get_window_extent()) for a, b in pairwise(row))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("castles", "soldiers", "draw"),
     [

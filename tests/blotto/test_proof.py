@@ -65,6 +65,7 @@ def test_branch_and_bound_needs_no_help_and_says_when_there_are_more(field, max_
     assert result.more == (len(optima) > max_plans) != result.complete
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("castles", "soldiers"), [(3, 900), (6, 30)])
 def test_games_that_take_many_waves_match_scoring_every_plan(castles, soldiers):
     rules = blotto.Rules(range(2, castles + 2), soldiers)
@@ -80,6 +81,7 @@ def proof_of_round_1(round_1):
     return blotto.best_response(round_1)
 
 
+@pytest.mark.slow
 def test_round_1_has_exactly_the_two_published_optima(proof_of_round_1):
     assert set(proof_of_round_1.plans) == {
         (0, 6, 7, 12, 12, 21, 3, 32, 3, 4),
@@ -98,6 +100,7 @@ def test_round_2_has_exactly_the_published_optimum(round_2):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("checks", [0, 3, 9, 14, 25, 40])
 def test_the_bound_is_true_wherever_the_search_is_cut_off(round_1, proof_of_round_1, monkeypatch, checks):
     allowed = iter(range(checks))
@@ -113,6 +116,7 @@ def test_the_bound_is_true_wherever_the_search_is_cut_off(round_1, proof_of_roun
     assert result.record.margin <= proof_of_round_1.bound <= result.bound <= 1
 
 
+@pytest.mark.slow
 def test_a_time_limit_and_ctrl_c_end_a_hopeless_proof():
     rules = blotto.Rules(range(10, 30), 200)
     field = blotto.Field(blotto.random_plans(rules, 500, sampling="by_value"), rules)

@@ -48,11 +48,13 @@ def test_round_1_optima(round_1, plan):
     assert (result.steps, counts(result.record), round(result.record.margin, 3)) == (0, (1272, 4, 111), 0.837)
 
 
+@pytest.mark.slow
 def test_long_search_finds_both_optima_and_nothing_as_good(round_1):
     climbs = blotto.search(round_1, 20_000)
     assert set(climbs.plan[climbs.margin >= (1272 - 111) / 1387]) == OPTIMA_1
 
 
+@pytest.mark.slow
 def test_figures_that_depend_on_the_starts_come_out_near(round_1, climbs):
     assert len(climbs) == 3600
     assert climbs.plan.nunique() == pytest.approx(1473, rel=0.05)

@@ -29,6 +29,7 @@ def test_standings_match_plain_python(field):
     assert table.margin.is_monotonic_decreasing
 
 
+@pytest.mark.slow
 def test_a_large_field_needs_no_square_matrix_and_no_count_overflows():
     rules = blotto.Rules()
     field = blotto.Field(blotto.random_plans(rules, 40_000), rules)

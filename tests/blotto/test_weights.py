@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from gamesbook import blotto
 
 
+@pytest.mark.slow
 @given(reference.fields(), st.sampled_from([1, 0.1, 1e-9, 5000]), st.data())
 def test_a_weight_acts_like_that_many_copies(field, scale, data):
     copies = data.draw(st.lists(st.integers(0, 4), min_size=len(field), max_size=len(field)).filter(any))

@@ -66,6 +66,7 @@ def test_decimal_values_tie_exactly():
     assert equilibrium.solve_blotto(6, 5, [10, 20, 30], "margin").value == F(2010, 215)
 
 
+@pytest.mark.slow
 @given(games)
 def test_any_small_game_is_certified_by_brute_force(game):
     solution = equilibrium.solve_blotto(game.soldiers, game.enemy, game.values, game.payoff)

@@ -75,6 +75,7 @@ def test_wandering_keeps_true_scores_in_every_integer_width(soldiers, scale):
     assert set(reached.sum(axis=1)) == {soldiers}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [Game(20, 20, [1, 2, 3, 4]), Game(12, 10, [1] * 4), Game(10, 12, [1] * 4)])
 def test_an_approximate_mix_is_nearly_exact_and_an_attack_finds_its_best_counter(game):
     mix = equilibrium.approximate_blotto(game.soldiers, game.enemy, game.values, plans=2000)
@@ -93,6 +94,7 @@ def test_branch_and_bound_closes_the_gap_in_a_small_game(weights):
     assert true - 1e-15 <= result.bound < true + 1e-6
 
 
+@pytest.mark.slow
 def test_the_mix_is_the_same_at_any_number_of_workers():
     def mix(seed=0, n_jobs=None):
         return equilibrium.approximate_blotto(

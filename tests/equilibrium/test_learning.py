@@ -9,6 +9,7 @@ SIX = full_matrix(6, 6, [1, 1, 1])
 UNEVEN = np.random.default_rng(0).normal(size=(4, 6))
 
 
+@pytest.mark.slow
 def test_deterministic_regret_matching_reaches_the_reference_figure():
     """The last digit depends on rounding, and so on the order in which the allocations are listed."""
     orders = [np.random.default_rng(seed).permutation(28) for seed in range(9)]
@@ -17,6 +18,7 @@ def test_deterministic_regret_matching_reaches_the_reference_figure():
     assert 0.001 < min(ends) <= 0.0015 <= max(ends) < 0.0025
 
 
+@pytest.mark.slow
 def test_sampled_regret_matching_scatters_about_the_articles_figure():
     runs = [equilibrium.regret_matching(SIX, sampled=True, seed=seed) for seed in (*range(10), 0)]
     ends = [run.history.exploitability.iloc[-1] for run in runs]

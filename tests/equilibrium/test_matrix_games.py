@@ -3,6 +3,7 @@
 import signal
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, count, product
 
 import nashpy
@@ -36,9 +37,11 @@ def true_value(matrix):
 def test_every_3x3_matrix_over_three_payoffs_agrees_with_support_enumeration():
     every = list(product(product((-1, 0, 1), repeat=3), repeat=3))
     assert len(every) == 19_683
-    assert [matrix for matrix in every if equilibrium.solve_matrix(matrix).value != true_value(matrix)] == []
+    value_of = cache(true_value)  # the order of the rows does not change it
+    assert [m for m in every if equilibrium.solve_matrix(m).value != value_of(tuple(sorted(m)))] == []
 
 
+@pytest.mark.slow
 def test_every_2x2_matrix_over_five_payoffs_agrees_with_the_closed_form():
     for a, b, c, d in product(range(-2, 3), repeat=4):
         solution = equilibrium.solve_matrix([[a, b], [c, d]])

@@ -28,6 +28,7 @@ def large_tournament():
     return plots.tournament(equilibrium.entering(Mix([10] * 10), blotto.riddler(1))).figure
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("draw", [many_castles, long_plans, long_run, large_tournament])
 def test_text_is_legible_and_stays_inside_the_figure(draw):
     with matplotlib.rc_context():

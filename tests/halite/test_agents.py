@@ -23,6 +23,7 @@ def hosts():
     return [child for child in psutil.Process().children() if "host.py" in " ".join(child.cmdline())]
 
 
+@pytest.mark.slow
 def test_bots_play_the_same_game_in_kaggles_environment(tmp_path):
     ours = halite.play([MINER, RANDOM, RANDOM, GREEDY], seed=5, episode_steps=70)
     file = agent_file(tmp_path, "from gamesbook import halite\nagent = halite.greedy_agent()\n")
@@ -72,6 +73,7 @@ def agent(obs, config):
     assert_same(ours[-1], environment(ours[0]).run([str(file), GREEDY])[-1][0].observation)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("misdeed", "status", "message"),
     [
@@ -188,6 +190,7 @@ def test_bad_line_ups_are_refused(agents, options, message):
         halite.play(agents, **options)
 
 
+@pytest.mark.slow
 def test_the_starters_rank_as_their_names_say():
     results = halite.series([MINER, GREEDY, RANDOM, RANDOM], games=4, n_jobs=1)
     places = results.groupby("name")["place"].mean()
@@ -196,6 +199,7 @@ def test_the_starters_rank_as_their_names_say():
     assert (results["fault"] == "").all()
 
 
+@pytest.mark.slow
 def test_miners_open_nearly_as_fast_as_the_champion():
     # His medians are 15 ships and 5,500 mined at step 50, and 22 ships and 9,000 at step 100.
     games = [halite.statistics(halite.play([MINER] * 4, seed)) for seed in range(3)]

@@ -109,6 +109,7 @@ def reckless_game(seed):
     return env.toJSON()
 
 
+@pytest.mark.slow
 def test_reckless_games_match_kaggle_in_every_state_status_and_reward(tmp_path):
     seen = Counter()
     for seed in range(16):

@@ -46,6 +46,7 @@ def test_a_close_up_can_leave_the_amounts_out():
     assert not plots.board(halite.State.arrange([(0, 220, 77)]), radius=1, amounts=False).texts
 
 
+@pytest.mark.slow
 def test_long_names_stay_legible_and_inside_their_figures(game):
     names = [f"A very long name for agent {number}" for number in range(12)]
     league = halite.league(dict.fromkeys(names, halite.random_agent()), 2, episode_steps=3)

@@ -135,6 +135,7 @@ def test_missing_and_oversized_files_are_refused(text, tmp_path, monkeypatch):
         read(tmp_path, gzip.compress(text.encode()))
 
 
+@pytest.mark.slow
 @settings(max_examples=100, deadline=None, derandomize=True)
 @given(st.data())
 def test_any_damaged_value_is_refused_or_leaves_a_usable_game(text, tmp_path_factory, data):

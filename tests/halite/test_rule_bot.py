@@ -23,6 +23,7 @@ from gamesbook.halite.bots.rule.pirate import Pirate
 from gamesbook.halite.bots.rule.settings import PARTS, Settings
 
 
+@pytest.mark.slow
 @settings(max_examples=250, deadline=None, derandomize=True)
 @given(positions(), st.lists(st.sampled_from(list(PARTS)), max_size=2))
 def test_no_two_of_its_ships_ever_meet_and_it_orders_only_what_it_can_pay_for(state, without):
@@ -32,6 +33,7 @@ def test_no_two_of_its_ships_ever_meet_and_it_orders_only_what_it_can_pay_for(st
     assert np.bincount(bound, minlength=1).max() <= depositing.BERTHS
 
 
+@pytest.mark.slow
 def test_it_plays_the_same_game_in_kaggles_environment():
     bots = [halite.rule_agent(), halite.rule_agent()]
     ours = halite.play(bots, seed=5, episode_steps=70)
@@ -41,6 +43,7 @@ def test_it_plays_the_same_game_in_kaggles_environment():
     assert halite.statistics(ours).mined.iloc[-1] > 2000
 
 
+@pytest.mark.slow
 def test_four_copies_on_a_symmetric_map_do_not_sink_each_other_in_the_opening():
     for seed in range(3):
         state = halite.new_game(seed=seed)
@@ -66,6 +69,7 @@ def replayed(table, game, agent):
     return replay
 
 
+@pytest.mark.slow
 def test_the_stored_games_against_miners_repeat_and_meet_the_target():
     table, _ = stored.load("halite-miners")
     own = table[table.name == "Rule bot"]
@@ -84,6 +88,7 @@ def test_the_stored_league_repeats():
     replayed(table, has_network.idxmin(), experiments.entrants().get)
 
 
+@pytest.mark.slow
 def test_the_stored_games_on_parts_repeat_and_treat_all_parts_alike():
     table, design = stored.load("halite-parts")
     assert table.sort_values("entrant").name.tolist() == [
@@ -118,6 +123,7 @@ def test_the_stored_course_repeats_and_it_opens_as_well_as_the_champions_opponen
             assert ours[column]["Rule bot", step] > 0.95 * at[column]["His opponents", step]
 
 
+@pytest.mark.slow
 def test_it_keeps_its_fleet_and_beats_a_pirate_and_a_miner():
     game = halite.play([halite.rule_agent(), Pirate(), halite.miner_agent(), Pirate()], seed=7)
     assert game.places[0] == 1
@@ -189,6 +195,7 @@ def test_tuning_moves_a_setting_towards_the_seats_that_bank_more(monkeypatch):
     assert end == replace(start, pace=pytest.approx(30, rel=0.05))
 
 
+@pytest.mark.slow
 def test_the_command_tunes_and_resumes_to_the_same_settings(tmp_path, monkeypatch):
     def command(games, *more):
         words = ["tune", "homeward", "pace", "--steps", "30", "--games", str(games), *more]

@@ -36,6 +36,7 @@ def test_every_game_is_stored_with_its_budget():
     assert budgets == {entry.game.name: entry.budget for entry in experiments.REPEATED}
 
 
+@pytest.mark.slow
 def test_a_whole_ladder_comes_out_the_same_and_resumes(tmp_path, monkeypatch):
     expected = row_of("ladder-games", "Hexapawn")
     expected["log_orders"] = pytest.approx(expected["log_orders"])
@@ -54,6 +55,7 @@ def test_the_first_promotion_of_each_game_comes_out_the_same(name):
     assert [next(rungs) for _ in range(won["match"])][-1] == won["iterations"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Tic Tac Toe", "Hex 3x3"])
 def test_a_solution_comes_out_the_same(tmp_path, name):
     assert experiments.solve(ENTRIES[name], tmp_path) == row_of("ladder-solutions", name)
@@ -67,6 +69,7 @@ def test_the_stored_solutions_agree_with_another_program():
         assert {key: found[name][key] for key in known[name]} == known[name]
 
 
+@pytest.mark.slow
 def test_a_repeat_comes_out_the_same(tmp_path):
     row = [row for row in rows("ladder-repeats") if row["game"] == "Hex 3x3"][-1]
     entry = replace(ENTRIES["Hex 3x3"], budget=row["budget"])

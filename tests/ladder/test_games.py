@@ -72,6 +72,7 @@ def breakthrough_action(state, move):
     return next(a for a in state.legal_actions() if state.action_to_string(a).startswith("".join(squares)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "options", "peer", "translate"),
     [
@@ -170,6 +171,7 @@ def test_survey_counts_the_orders_of_a_game_with_fixed_choices():
     assert (size.length, size.branching, 10**size.log_orders) == pytest.approx((4, 13.5, 15 * 14 * 13 * 12))
 
 
+@pytest.mark.slow
 def test_merging_symmetries_keeps_the_game():
     plain, merged = (
         ladder.game("martian_tic_tac_toe", merge_symmetries=each, cap=7) for each in (False, True)

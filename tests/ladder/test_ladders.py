@@ -53,6 +53,7 @@ def test_the_schedule_passes_through_the_figures_in_the_article(first_moves, fig
     assert figure in rungs
 
 
+@pytest.mark.slow
 def test_the_default_is_the_procedure_in_the_article(full):
     top, levels = 1, [1]
     assert full.matches["strong"].tolist() == [*range(2, 10), *(round(9 * 1.1**k) for k in range(1, 50))]
@@ -66,6 +67,7 @@ def test_the_default_is_the_procedure_in_the_article(full):
     assert (full.self_play["iterations"], full.self_play["games"]) == (960, 1000)
 
 
+@pytest.mark.slow
 def test_tic_tac_toe_has_seven_levels_and_ends_in_draws(full):
     assert (full.depth, full.value) == ("7", 0)
     assert 0.5 < full.levels["draws"].iloc[-1] / 1000 < 0.75
@@ -92,6 +94,7 @@ def test_a_higher_threshold_gives_fewer_levels():
     assert low > high
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sequential", [False, True])
 def test_workers_and_batches_do_not_matter(monkeypatch, sequential):
     alone = ladder.build(TIC_TAC_TOE, sequential=sequential, n_jobs=1, **SMALL)
@@ -100,12 +103,14 @@ def test_workers_and_batches_do_not_matter(monkeypatch, sequential):
     assert not alone.matches.equals(ladder.build(TIC_TAC_TOE, 1, sequential=sequential, **SMALL).matches)
 
 
+@pytest.mark.slow
 def test_sequential_matches_find_as_many_levels_in_fewer_games(full):
     quick = ladder.build(TIC_TAC_TOE, max_iterations=1000, sequential=True)
     assert quick.depth == full.depth
     assert quick.matches["games"].sum() < full.matches["games"].sum() / 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chance", [0.5, 0.6, 0.63, 0.66, 0.8])
 def test_a_sequential_verdict_seldom_differs_from_the_full_one(monkeypatch, chance):
     rng, differences = np.random.default_rng(0), 0

@@ -38,6 +38,7 @@ def notebook():
     return names
 
 
+@pytest.mark.slow
 def test_a_notebook_game_follows_edits_to_its_constants_and_helpers():
     names = notebook()
     assert ladder.solve(names["game"]).winning_moves == (11 % 4,)
@@ -84,6 +85,7 @@ class Heaps(NamedTuple):
     c: int
 
 
+@pytest.mark.slow
 def test_nim_with_named_states_closures_lists_recursion_and_a_jitted_helper():
     places = [0, 8, 16]
 
@@ -125,6 +127,7 @@ CALLS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("call", CALLS)
 @pytest.mark.parametrize(
     ("game", "message"),
@@ -136,6 +139,7 @@ def test_a_broken_game_is_an_error_everywhere(game, message, call):
         CALLS[call](game)
 
 
+@pytest.mark.slow
 def test_the_remedies_work():
     assert ladder.solve(replace(STUCK, stuck=LOSS)).value == 1
     assert ladder.solve(replace(ENDLESS, cap=20)).states == 21
@@ -144,6 +148,7 @@ def test_the_remedies_work():
         ladder.perft(STUCK, 6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("moves", "play", "message"),
     [

@@ -48,6 +48,7 @@ def test_the_figures_show_the_levels_and_the_outcomes():
     assert len(plots.outcome_chains({"long": chain, "short": chain.head(1)}, "Two").axes) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("_themed")
 @pytest.mark.parametrize("budget", [2, 5, 50])
 def test_the_figures_of_one_game_fit_a_phone_with_a_long_name_and_any_budget(budget):

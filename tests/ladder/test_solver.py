@@ -37,6 +37,7 @@ graphs = st.tuples(
 )
 
 
+@pytest.mark.slow
 @given(graphs, st.none() | st.integers(1, 8))
 def test_any_graph_with_cycles_and_extra_turns_agrees_with_minimax(graph, cap):
     words = [sum(1 + to + NODES * then << 8 * k for k, (to, then) in enumerate(ways)) for ways in graph]

@@ -71,6 +71,7 @@ def test_enough_iterations_find_a_winning_move(name, options):
     assert chosen <= set(ladder.solve(game).winning_moves)
 
 
+@pytest.mark.slow
 @given(st.sets(st.integers(0, 11), min_size=5, max_size=7))
 def test_extra_turns_are_played_perfectly_in_endgames_of_dots_and_boxes(edges):
     drawn = ladder.bits.mask(edges)

@@ -38,6 +38,7 @@ def test_campaign_matches_recursion(attackers, route, rules, retreat_at):
     assert result.survivors.to_dict() == pytest.approx({a: float(p) for a, p in wins.items()})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "attackers"), [("classic", 3000), ("classic", 1500), ("capital", 4000)])
 def test_a_large_campaign_matches_its_first_battle_and_a_table(rules, attackers):
     second = risk.win_table(attackers, 2800, rules=rules, retreat_at=5)[2800].to_numpy()
@@ -48,6 +49,7 @@ def test_a_large_campaign_matches_its_first_battle_and_a_table(rules, attackers)
     assert result.win_probability == pytest.approx(expected, rel=1e-11, abs=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("attackers", "territories", "rules", "retreat_at"),
     [

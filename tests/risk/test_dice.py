@@ -47,6 +47,7 @@ def test_every_pairing_matches_brute_force(rules):
         )
 
 
+@pytest.mark.slow
 def test_the_largest_roll_is_counted_exactly():
     forward, mirror = risk.roll(10, 10), risk.roll(10, 10, rules="zombies")
     assert forward.total == 6**20

@@ -79,6 +79,7 @@ FIGURES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FIGURES)
 def test_on_a_phone_every_label_is_legible_inside_the_figure_and_clear_of_the_others(name):
     with matplotlib.rc_context():

@@ -28,6 +28,7 @@ def random_turn(state, seed):
     return orders, state.after(orders)
 
 
+@pytest.mark.slow
 @given(positions(), st.data())
 def test_the_articles_planes_say_what_their_names_do(state, data):
     seat = data.draw(st.integers(0, state.players - 1))

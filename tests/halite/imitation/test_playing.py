@@ -75,6 +75,7 @@ def test_views_are_averaged_as_if_the_game_itself_were_turned(game):
     assert (np.argmax(logits, axis=2) == chances.argmax(axis=1)).mean() > 0.7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pure", [False, True])
 @given(state=positions())
 def test_no_two_of_its_ships_ever_meet_and_it_orders_only_what_it_can_pay_for(pure, state):
@@ -130,12 +131,14 @@ def test_later_it_heeds_only_a_strong_warning_to_an_empty_miner_near_an_enemy(ca
     assert (bot.seated(state, 0).act(state).moves[220] == Move.STAY) == stays
 
 
+@pytest.mark.slow
 def test_with_no_trust_in_the_network_the_hybrid_is_the_rule_bot():
     deaf = Hybrid(policy=Opinion(Move.EAST), settings=HybridSettings(trust=0, warning=0))
     ours, theirs = (halite.play([bot] * 4, seed=3, episode_steps=120) for bot in (deaf, halite.rule_agent()))
     np.testing.assert_array_equal(ours.units, theirs.units)
 
 
+@pytest.mark.slow
 def test_both_bots_play_the_same_game_in_kaggles_environment_after_pickling():
     bots = [halite.imitation_agent(), halite.imitation_agent(pure=True)]
     ours = halite.play(bots, seed=5, episode_steps=110)  # long enough to be worth buying ships
@@ -145,6 +148,7 @@ def test_both_bots_play_the_same_game_in_kaggles_environment_after_pickling():
     assert halite.statistics(ours).mined.iloc[-2:].min() > 2000
 
 
+@pytest.mark.slow
 def test_playing_needs_no_pytorch():
     code = (
         "import sys; sys.modules.update(onnx=None, onnxscript=None); from gamesbook import halite;"
@@ -203,6 +207,7 @@ def test_a_fresh_game_of_the_duel_is_within_the_range_of_the_stored_ones():
     assert banked["Hybrid"] / banked["Rule bot"] > (totals["Hybrid"] / totals["Rule bot"]).min()
 
 
+@pytest.mark.slow
 def test_the_openings_of_the_stored_contest_repeat():
     """Processors differ in the last bits of a network's output, so only a game's opening is likely to repeat."""
     table, _ = stored.load("halite-contest")

@@ -53,6 +53,7 @@ def test_a_tiny_network_learns_to_copy_the_miner(run):
     assert card["games"] == {"training": 6, "validation": 1, "test": 1}
 
 
+@pytest.mark.slow
 def test_onnx_gives_the_output_of_pytorch_at_every_cell(torch, run):
     from gamesbook.halite.imitation.network import UNet
 
@@ -66,12 +67,14 @@ def test_onnx_gives_the_output_of_pytorch_at_every_cell(torch, run):
     assert str(training.__file__).split("gamesbook")[0].encode() not in (run / "model.onnx").read_bytes()
 
 
+@pytest.mark.slow
 def test_the_new_model_plays(run):
     game = halite.play([halite.imitation_agent(run, pure=True), halite.random_agent()], episode_steps=60)
     assert not game.faults
     assert halite.statistics(game).query("seat == 0").mined.iloc[-1] > 1000
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_resumes_to_the_same_weights(torch, games, tmp_path, monkeypatch):
     recipe, pace = Recipe(boards=192, width=8, batch=32, block="efficient"), Recipe.pace
     whole = training.learn(games, tmp_path / "whole", recipe).network.state_dict()
@@ -90,6 +93,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(torch, games, tmp_path, 
     assert all(torch.equal(whole[name], resumed[name]) for name in whole)
 
 
+@pytest.mark.slow
 def test_a_run_is_never_overwritten_by_another(torch, run, replays, tmp_path):
     out, model = shutil.copytree(run, tmp_path / "run"), (run / "model.onnx").read_bytes()
 
