@@ -255,7 +255,9 @@ def test_the_users_own_python3_kernel_is_not_used(tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_two_runs_are_the_same_to_the_byte(tmp_path):
     for name in ("a", "b"):
-        running.run("blotto/confidence", {"starts": 200}, tmp_path / name)
+        running.run(
+            "blotto/confidence", {"starts": 200, "resamples": 100, "fold_starts": 10}, tmp_path / name
+        )
     first, second = ({p.name: p.read_bytes() for p in (tmp_path / name).rglob("*.*")} for name in ("a", "b"))
     assert len(first) > 2
     assert first == second
