@@ -5,12 +5,14 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
-from gamesbook import blotto, equilibrium, risk
+from gamesbook import blotto, equilibrium, halite, risk
 from gamesbook.chapters.page import count, listed
 from gamesbook.chapters.widgets.blotto import plan_scorer
 from gamesbook.chapters.widgets.equilibrium import opponent
 from gamesbook.chapters.widgets.risk import odds_calculator
+from gamesbook.halite import viewer
 
 pytestmark = pytest.mark.slow
 
@@ -167,3 +169,18 @@ def test_the_calculator_refuses_what_it_cannot_read(page):
     for typed, message in (("", "at least 1"), ("600 401", "at most 1000 in all"), ("1,000", "no comma")):
         page.fill("[name=defenders]", typed)
         assert message in answer(page)
+
+
+def test_the_halite_board_is_square_when_drawn_and_leaves_no_gap_in_an_untrusted_notebook(page):
+    html = viewer.player(halite.play([halite.random_agent()], episode_steps=3))._repr_html_()
+    page.set_content(html)
+    page.wait_for_selector("canvas")
+    box = page.locator("canvas").bounding_box()
+    assert box["height"] == pytest.approx(box["width"], abs=1)
+
+    untrusted = BeautifulSoup(html, "html.parser")  # as JupyterLab cleans it
+    for tag in untrusted.select("script, style"):
+        tag.decompose()
+    del untrusted.canvas["hidden"]
+    page.set_content(str(untrusted))
+    assert page.locator("canvas").evaluate("(canvas) => canvas.offsetHeight") == 0

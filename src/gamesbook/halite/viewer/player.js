@@ -116,6 +116,7 @@
         toggle();
       }
     });
+    canvas.width = canvas.height = 1008; // only now: an untrusted notebook drops `hidden`, and would show a gap
     canvas.hidden = button.disabled = slider.disabled = speed.disabled = false;
     root.querySelector(".halite-waiting").remove();
     show(slider.valueAsNumber);
