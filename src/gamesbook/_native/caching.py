@@ -20,6 +20,7 @@ from gamesbook._core.files import replace_file
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 COMPILE_ERRORS = (errors.NumbaError, errors.UnsupportedBytecodeError)
+_LEAN: dict[str, Any] = {"no_cfunc_wrapper": True}  # nothing calls a kernel from C, so spare compiling that
 
 _warned = False
 
@@ -28,19 +29,19 @@ def jit(function: Function, version: str = "", **options: Any) -> Function:
     """Compile a function on first use. It releases the GIL, and is cached until its file or `version` changes."""
     if version:
         function.__qualname__ += f"_{version}"
-    compiled: Any = numba.njit(function, nogil=True, no_cfunc_wrapper=True, **options)
+    compiled: Any = numba.njit(function, nogil=True, **_LEAN, **options)
     compiled._cache = _cache_for(function)
     return compiled  # type: ignore[no-any-return]
 
 
 def helper(function: Function) -> Function:
     """Compile a function into the kernels that call it, and so into their caches. It is quicker to build than `jit`."""
-    return register_jitable(function)  # type: ignore[no-any-return]
+    return register_jitable(function)
 
 
 def inlined(function: Callable[..., Any]) -> Any:
     """Compile a helper into each place that calls it."""
-    return numba.njit(function, forceinline=True, no_cfunc_wrapper=True)
+    return numba.njit(function, forceinline=True, **_LEAN)
 
 
 def c_function(function: Callable[..., Any], signature: str) -> Any:
