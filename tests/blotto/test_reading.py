@@ -99,6 +99,7 @@ def test_layouts(read, header, row):
     assert field.names == (NAMES if "{name}" in row else None)
 
 
+@pytest.mark.filterwarnings("ignore:Some names are repeated")
 @given(
     data=st.data(),
     castles=st.integers(2, 12),

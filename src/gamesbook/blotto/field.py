@@ -1,5 +1,6 @@
 """A field: the legal entries of one tournament, and the rows that were set aside."""
 
+import unicodedata
 import warnings
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
@@ -24,6 +25,17 @@ class FieldError(ValueError):
 
 class FieldWarning(UserWarning):
     """Some rows were set aside, or a file was read in a way that deserves a look."""
+
+
+def name_key(name: str) -> str:
+    """Return what two spellings of one name share: case, Unicode form and spacing make no difference.
+
+    >>> from gamesbook.blotto.field import name_key
+    >>> name_key(" Red  TEAM") == name_key("RedTeam")
+    True
+    """
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return "".join(folded.split())
 
 
 @checked_except("plans", "rules", "names", "weights", "castle_names", "entries")
@@ -52,6 +64,12 @@ class Field:
         Reasons, by row number, to set rows aside whatever their numbers.
     notes : list of str
         Sentences on where the entries came from, for reports.
+    cautions : list of str
+        Sentences that an organiser should look at: doubts, and guesses that change a result. They join `notes`.
+    strays
+        As `faults`, for rows that are no entries at all, such as a row of averages.
+    dropped
+        As `strays`, for rows that are left out by choice. They cause no warning, and `strict` allows them.
 
     Attributes
     ----------
@@ -59,6 +77,8 @@ class Field:
         The legal entries, read-only, with shape (entries, castles). `names`, `weights` and `rows` match it.
     rejected : pandas.DataFrame
         The ``row``, ``name``, ``reason`` and ``cells`` of each row that was set aside.
+    illegal : int
+        How many of those rows are illegal entries, and not `strays` or `dropped`.
 
     Examples
     --------
@@ -76,6 +96,8 @@ class Field:
     castle_names: tuple[str, ...] | None
     rows: NDArray[np.int64]
     notes: tuple[str, ...]
+    cautions: tuple[str, ...]
+    illegal: int
 
     def __init__(
         self,
@@ -89,6 +111,9 @@ class Field:
         rows: Sequence[int] | None = None,
         faults: Mapping[int, str] | None = None,
         notes: Iterable[str] = (),
+        cautions: Iterable[str] = (),
+        strays: Mapping[int, str] | None = None,
+        dropped: Mapping[int, str] | None = None,
     ) -> None:
         if not isinstance(rules, Rules):
             raise FieldError(f"rules must be a blotto.Rules, such as Rules([1, 2, 3], 10), not {rules!r}.")
@@ -98,9 +123,10 @@ class Field:
         if len(numbers) != len(table):
             raise FieldError(f"There are {len(numbers):,} row numbers for {len(table):,} rows.")
 
-        reasons = _find_faults(table, rules)
-        if faults:
-            reasons |= {i: faults[row] for i, row in enumerate(numbers.tolist()) if row in faults}
+        reasons = find_faults(table, rules)
+        no_entries = {**(strays or {}), **(dropped or {})}
+        if stated := {**(faults or {}), **no_entries}:
+            reasons |= {i: stated[row] for i, row in enumerate(numbers.tolist()) if row in stated}
         rejected = pd.DataFrame(
             [
                 (numbers[i], labels[i] if labels else "", reasons[i], ", ".join(map(str, table[i])))
@@ -108,10 +134,11 @@ class Field:
             ],
             columns=["row", "name", "reason", "cells"],
         )
-        _report(rejected, len(table), strict)
+        _report(rejected, len(table), strict, list(dropped or ()))
 
         legal = [i for i in range(len(table)) if i not in reasons]
         kept = table[legal] if isinstance(table, np.ndarray) else [table[i] for i in legal]
+        notes, cautions = tuple(notes), tuple(cautions)
         vars(self).update(
             plans=rules.from_units(rules.to_units(np.array(kept, dtype=float))),
             rules=rules,
@@ -120,7 +147,9 @@ class Field:
             castle_names=_one_each(castle_names, rules.castles, "castle names", "castles"),
             weights=None if weights is None else _checked_weights(weights, len(table), legal),
             rows=numbers[legal],
-            notes=tuple(notes),
+            notes=notes + tuple(caution for caution in cautions if caution not in notes),
+            cautions=cautions,
+            illegal=sum(row not in no_entries for row in rejected["row"]),
         )
         self.plans.flags.writeable = self.rows.flags.writeable = False
 
@@ -189,7 +218,7 @@ def _as_table(plans: Any) -> NDArray[Any] | list[list[Any]]:
     return [list(row) for row in given]
 
 
-def _find_faults(table: NDArray[Any] | list[list[Any]], rules: Rules) -> dict[int, str]:
+def find_faults(table: NDArray[Any] | list[list[Any]], rules: Rules) -> dict[int, str]:
     """Return the reason for each illegal row, by position. Plainly legal rows skip the slow check."""
     if isinstance(table, np.ndarray):
         sound = ((table >= 0) & (table <= rules.soldiers) & (table == np.floor(table))).all(axis=1)
@@ -229,13 +258,15 @@ def _one_each(labels: Iterable[str] | None, count: int, what: str, of_what: str)
     return listed
 
 
-def _report(rejected: pd.DataFrame, rows: int, strict: bool) -> None:
-    if rejected.empty:
+def _report(rejected: pd.DataFrame, rows: int, strict: bool, dropped: list[int]) -> None:
+    unwanted = rejected[~rejected["row"].isin(dropped)]
+    if unwanted.empty and len(rejected) < rows:
         return
-    first = f"row {rejected['row'].iloc[0]}: {rejected['reason'].iloc[0]}"
+    row, _, reason, _ = (rejected if unwanted.empty else unwanted).iloc[0]
+    first = f"row {row}: {reason}"
     if len(rejected) == rows:
         raise FieldError(f"No entry is legal. The first is {first}. Check the soldiers and the castles.")
     if strict:
         raise FieldError(f"Illegal entry in {first}. Correct it, or turn strict off to set it aside.")
-    message = f"Set aside {len(rejected):,} of {rows:,} rows, listed in field.rejected. The first is {first}."
+    message = f"Set aside {len(unwanted):,} of {rows:,} rows, which play no matches. The first is {first}."
     warnings.warn(message, FieldWarning, stacklevel=4)

@@ -4,19 +4,24 @@ import os
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal
 
 from gamesbook._core.annotations import checked_except
 from gamesbook._core.checks import whole_number
-from gamesbook.blotto.field import Field, FieldError, FieldWarning
+from gamesbook.blotto.field import Field, FieldError, FieldWarning, find_faults
 from gamesbook.blotto.reading.castles import find_castles
 from gamesbook.blotto.reading.cells import is_number
 from gamesbook.blotto.reading.headers import locate
 from gamesbook.blotto.reading.names import find_names
+from gamesbook.blotto.reading.repeats import settle_repeats
 from gamesbook.blotto.reading.rows import Reading, fill_blanks, find_strays, read_plans, summary_label
 from gamesbook.blotto.reading.sheets import Sheet, open_sheet
 from gamesbook.blotto.reading.table import Columns, Table, resolve, spell
 from gamesbook.blotto.rules import MAX_SOLDIERS, Ranking, Rules
 from gamesbook.blotto.variants import Scoring, Ties
+
+Repeats = Literal["all", "first", "last"]
+Layout = Literal["rows", "columns", "long"]
 
 _SAMPLE_ROWS = 1000
 
@@ -37,6 +42,8 @@ def read_field(
     header: int | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    repeats: Repeats = "all",
+    layout: Layout | None = None,
 ) -> Field:
     """Return the tournament in a CSV, TSV or Excel file that has one row for each entry.
 
@@ -67,6 +74,10 @@ def read_field(
         The worksheet, if several hold numbers.
     encoding
         The encoding of a text file that is neither Unicode nor Western European, such as "cp1251".
+    repeats
+        Which entries play when a name is repeated: "all", with a warning, or its "first" or "last" legal one.
+    layout
+        Whether the entries are "rows" or "columns", or "long": a row for each entrant and castle.
 
     Raises
     ------
@@ -77,6 +88,8 @@ def read_field(
     budget = None if soldiers is None else whole_number(soldiers, "soldiers", 1, MAX_SOLDIERS)
     points = None if values is None else Rules(values).values
     try:
+        if layout not in (None, "rows"):
+            raise FieldError("Each entry must be a row.")
         source = open_sheet(file, sheet, encoding)
         head, start = locate(source, header, budget)
         table = _sample(source, head, start, budget)
@@ -131,15 +144,29 @@ def read_field(
             notes.append(
                 f"Blank cells count as zeros in {_list_rows(zeroed)}, where the rest meet the budget."
             )
+        plans = [[source.rows[i][c] for c in castles] for i in above] + reading.plans
+        numbers = [source.numbers[i] for i in positions]
+        dropped: dict[int, str] = {}
+        if names:
+            set_aside = {*faults, *(numbers[i] for i in find_faults(plans, rules))}
+            dropped, repeated = settle_repeats(names, numbers, set_aside, repeats)
+            cautions += repeated
         field = Field(
-            [[source.rows[i][c] for c in castles] for i in above] + reading.plans,
+            plans,
             rules,
             names=names,
             castle_names=headings if all(headings) and not numbered else None,
             strict=strict,
-            rows=[source.numbers[i] for i in positions],
+            rows=numbers,
             faults=faults,
-            notes=notes + cautions,
+            notes=notes,
+            cautions=cautions,
+            strays={
+                row: why
+                for row, why in faults.items()
+                if why.startswith(("it is lab", "it rep", "it has no n"))
+            },
+            dropped=dropped,
         )
     except FieldError as error:
         raise FieldError(f"{file}: {error}") from None
