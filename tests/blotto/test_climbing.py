@@ -29,6 +29,27 @@ def test_long_climbs_match_plain_python_in_every_integer_type(values):
         assert (row.plan, row.steps) == (path[-1], len(path) - 1)
 
 
+@pytest.mark.parametrize("ranking", ["margin", "wins"])
+@pytest.mark.parametrize(
+    ("values", "soldiers"), [([1, 2, 3, 4], 12), ([63, 40, 24, 0], 126), ([64, 40, 23, 0], 127)]
+)
+def test_climbs_against_common_and_rare_weights_take_the_first_best_move(values, soldiers, ranking):
+    rules, rng = blotto.Rules(values, soldiers, ranking=ranking), np.random.default_rng(0)
+    weights = rng.permutation([0] * 70 + [1] * 140 + [900] * 65 + list(range(2, 90)))
+    opponents = np.concatenate(
+        [blotto.random_plans(rules, len(weights) - 4), soldiers * np.eye(4, dtype=int)]
+    )
+
+    def net(plan):
+        results = np.sign(np.sign(np.array(plan) - opponents) @ values)
+        return weights @ (results if ranking == "margin" else results > 0)
+
+    field = blotto.Field(opponents, rules, weights=weights)
+    for start in [*blotto.random_plans(rules, 8, seed=1), *opponents[-4:]]:
+        path = blotto.climb(start, field).path.plan.tolist()
+        assert [max([plan, *blotto.neighbours(plan)], key=net) for plan in path] == [*path[1:], path[-1]]
+
+
 def test_a_climb_may_be_longer_than_the_kernels_log():
     rules = blotto.Rules([1, 2], 3000)
     field = blotto.Field(blotto.all_plans(rules), rules)

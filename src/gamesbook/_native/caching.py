@@ -39,6 +39,16 @@ def helper(function: Function) -> Function:
     return register_jitable(function)
 
 
+def bare_helper(function: Function) -> Function:
+    """Inline a helper that makes no arrays. It counts no references, which can cost more than a short loop."""
+    return register_jitable(_nrt=False, forceinline=True, **_LEAN)(function)  # type: ignore[no-any-return]
+
+
+def bare_jit(function: Function) -> Function:
+    """Do as `jit`, for a kernel that makes no arrays and calls only bare helpers."""
+    return jit(function, _nrt=False)
+
+
 def inlined(function: Callable[..., Any]) -> Any:
     """Compile a helper into each place that calls it."""
     return numba.njit(function, forceinline=True, **_LEAN)

@@ -12,6 +12,7 @@ from numba.cpython.unsafe import tuple as tuples
 from numba.extending import intrinsic
 
 LANES = 8  # how many children `highest_bound` compares at once
+BLOCK = 64  # how many entries `count_above` compares at once
 _WORD, _HALF = ir.IntType(64), ir.IntType(32)
 
 
@@ -75,6 +76,27 @@ def _highest_bound(typing: Any, means: Any, doubts: Any, first: Any, width: Any,
     return types.int64(means, doubts, types.int64, types.int64, types.int64, types.float32), generate
 
 
+def _count_above(typing: Any, left: Any, right: Any, first: Any) -> Any:
+    """Count where ``left > right``, among BLOCK entries from `first`.
+
+    The arrays are contiguous, and of one signed type.
+    """
+    if left.dtype != right.dtype or not left.layout == right.layout == "C":
+        return None
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        block = ir.VectorType(context.get_data_type(left.dtype), BLOCK)
+
+        def read(kind: Any, array: Any) -> Any:
+            start = builder.gep(context.make_array(kind)(context, builder, array).data, [args[2]])
+            return builder.load(builder.bitcast(start, block.as_pointer()), align=1)
+
+        above = builder.icmp_signed(">", read(left, args[0]), read(right, args[1]))
+        return builder.ctpop(builder.bitcast(above, _WORD))
+
+    return types.int64(left, right, types.int64), generate
+
+
 def _as_words(typing: Any, value: Any, like: Any) -> Any:
     """Cast an integer, or a tuple of any kinds of integer, to the type of the tuple `like`."""
     several = isinstance(value, types.BaseTuple)
@@ -118,6 +140,7 @@ tuple_setitem: Any = tuples.tuple_setitem
 popcount: Any = intrinsic(_popcount)
 nth_bit: Any = intrinsic(_nth_bit)
 highest_bound: Any = intrinsic(_highest_bound)
+count_above: Any = intrinsic(_count_above)
 as_words: Any = intrinsic(_as_words)
 load: Any = intrinsic(_load)
 store: Any = intrinsic(_store)

@@ -1,6 +1,7 @@
 """Steepest-ascent hill climbing, from one start or from many."""
 
 import dataclasses
+import sys
 from typing import Annotated
 
 import numpy as np
@@ -9,14 +10,14 @@ from numpy.typing import ArrayLike
 
 from gamesbook._core.annotations import Workers, checked, checked_except, table_from
 from gamesbook._core.jobs import run_jobs
-from gamesbook.blotto import _kernels
+from gamesbook.blotto import _ascent
 from gamesbook.blotto.field import Field
-from gamesbook.blotto.rules import Plan
+from gamesbook.blotto.rules import Integers, Plan
 from gamesbook.blotto.scoring import Record, as_score, as_tuples, margins, measured, score, scores
 from gamesbook.blotto.space import Sampling, random_plans
 
 _STEPS_PER_CALL = 32  # Ctrl-C is heard between calls of the kernel
-_WORK_PER_JOB = 400_000_000  # in entries x castles x soldiers x starts; some hundredths of a second
+_WORK_PER_JOB = 400_000_000  # in entries x castles x soldiers x starts; a few hundredths of a second
 
 
 @checked
@@ -57,12 +58,12 @@ def climb(start: ArrayLike, field: Field) -> Climb:
     >>> result.plan, result.steps
     ((12, 6, 5, 19, 25, 6, 4, 3, 13, 7), 26)
     """
-    rules, game = field.rules, _kernels.pack(field)
-    plan = rules.to_units(rules.check(start)).astype(game.troops.dtype)
+    rules, hill = field.rules, _ascent.pack(field)
+    plan = rules.to_units(rules.check(start))
     path, log = [plan.copy()], np.empty((_STEPS_PER_CALL, 3), np.int64)
     castles, taken = np.arange(rules.castles), len(log)
     while taken == len(log):
-        taken, _ = _kernels.ascend(plan, game, log)
+        taken = _ascent.ascend(plan[None], hill, len(log), log)[0, 0]
         for source, target, size in log[:taken].tolist():
             path.append(path[-1] + size * (castles == target) - size * (castles == source))
     plans = rules.from_units(path)
@@ -110,12 +111,12 @@ def search(
     >>> print(f"{climbs.margin.max():.1%}")
     83.7%
     """
-    rules, game = field.rules, _kernels.pack(field)
+    rules, hill = field.rules, _ascent.pack(field)
     origins = random_plans(rules, starts, seed, sampling=sampling)
-    units = rules.to_units(origins).astype(game.troops.dtype)
-    size = int(np.clip(_WORK_PER_JOB // (game.troops.size * rules.soldiers), 1, 1000))
+    units = rules.to_units(origins)
+    size = int(np.clip(_WORK_PER_JOB // (hill.troops.size * rules.soldiers), 1, 1000))
     batches = [units[first : first + size] for first in range(0, len(units), size)]
-    done = run_jobs(_kernels.ascend_all, batches, game, description="Climbing", n_jobs=n_jobs)
+    done = run_jobs(_summits, batches, hill, description="Climbing", n_jobs=n_jobs)
     ends, results = (np.concatenate(part) for part in zip(*done, strict=True))
     summits, reached = rules.from_units(ends), as_score(results[:, 1], field)
     margin = reached if rules.ranking == "margin" else margins(summits, field)
@@ -139,3 +140,9 @@ def local_optima(
     )
     ranked = optima.reset_index().sort_values(["score", "starts"], ascending=False, kind="stable")
     return ranked.reset_index(drop=True)
+
+
+def _summits(starts: Integers, hill: _ascent.Hill) -> tuple[Integers, Integers]:
+    """Return the summit reached from each start, and its (steps, net)."""
+    plans = starts.copy()
+    return plans, _ascent.ascend(plans, hill, sys.maxsize, np.empty((0, 3), np.int64))
