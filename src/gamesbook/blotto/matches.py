@@ -52,6 +52,11 @@ def more_never_hurts(rules: Rules) -> bool:
     return all((np.diff(cube, axis=axis) >= 0).all() for axis in range(rules.castles))
 
 
+def slow_scoring_notice(rules: Rules) -> str | None:
+    """Return why the scoring function of `rules` runs in Python and what that costs, or None if it does not."""
+    return None
+
+
 def points(plans: NDArray[Any], others: NDArray[Any], rules: Rules) -> tuple[Integers, Integers]:
     """Return both sides' whole points. The last axis of each is the castle, and the other axes broadcast."""
     outcomes = np.sign(plans - others).astype(np.int64)

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gamesbook._core.annotations import checked, checked_except
 from gamesbook._core.checks import is_list, whole_number
-from gamesbook.blotto.variants import MAX_SCORED_CASTLES, Scoring, Ties
+from gamesbook.blotto.variants import MAX_SCORED_CASTLES, Scoring, Ties, wants_soldiers
 
 MAX_CASTLES = 200
 MAX_SOLDIERS = 100_000
@@ -112,6 +112,11 @@ class Rules:
     def measure(self) -> str:
         """What to call the score in a sentence."""
         return _MEASURES[self.ranking]
+
+    @cached_property
+    def sees_soldiers(self) -> bool:
+        """Whether the scoring function is given both plans, so that it may pay to keep soldiers at home."""
+        return self.scoring is not None and wants_soldiers(self.scoring)
 
     @property
     def units(self) -> int:

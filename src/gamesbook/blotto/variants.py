@@ -4,6 +4,7 @@ A scoring function takes the `outcomes` of the castles (1 where I sent more, 0 f
 fewer) and their `values`, both tuples. It returns my points and my opponent's.
 """
 
+import inspect
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -92,6 +93,19 @@ class Race:
             if max(mine, theirs) >= self.target - 1e-9:
                 break
         return mine, theirs
+
+
+def wants_soldiers(scoring: Scoring) -> bool:
+    """Say whether a function must be given four arguments. One that can do with two is given two."""
+
+    def takes(count: int, follow_wrapped: bool) -> bool:
+        try:
+            inspect.signature(scoring, follow_wrapped=follow_wrapped).bind(*range(count))
+        except (TypeError, ValueError):
+            return False
+        return True
+
+    return takes(4, False) and not (takes(2, False) and (takes(2, True) or not takes(4, True)))
 
 
 def tabulate(scoring: Scoring, values: tuple[float, ...]) -> NDArray[np.float64]:
