@@ -31,6 +31,10 @@ class Experiment:
 EXPERIMENTS = {
     "blotto-proofs": Experiment("blotto", "proofs"),
     "blotto-backtest": Experiment("blotto", "backtests"),
+    "blotto-rescaling": Experiment("blotto", "rescalings"),
+    "blotto-repeated-rules": Experiment("blotto", "repeated_rules"),
+    "blotto-new-rules": Experiment("blotto", "new_rules"),
+    "blotto-small-past": Experiment("blotto", "small_past"),
     "equilibrium-mix": Experiment("equilibrium", "train"),
     "equilibrium-attacks": Experiment("equilibrium", "attacks"),
     "equilibrium-rounds": Experiment("equilibrium", "tournaments"),

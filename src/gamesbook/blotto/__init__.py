@@ -11,6 +11,7 @@ from gamesbook.blotto.field import MAX_ENTRIES, Field, FieldError, FieldWarning
 from gamesbook.blotto.habits import one_more_soldier, round_number_bias
 from gamesbook.blotto.proof.solver import BestResponse, best_response
 from gamesbook.blotto.reading.reader import read_field
+from gamesbook.blotto.rescaling import rescale
 from gamesbook.blotto.rounds import riddler
 from gamesbook.blotto.rules import MAX_CASTLES, MAX_SOLDIERS, Rules
 from gamesbook.blotto.scoring import Record, place, score, standings
@@ -48,6 +49,7 @@ __all__ = [
     "proportional_plan",
     "random_plans",
     "read_field",
+    "rescale",
     "riddler",
     "round_number_bias",
     "score",

@@ -4,8 +4,10 @@ A forecaster is anything that can be called with the past rounds, oldest first, 
 field. It sees nothing else, so any setting that it fits comes from those rounds alone.
 """
 
+import dataclasses
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Protocol
 
@@ -19,8 +21,9 @@ from gamesbook.blotto.climbing import local_optima, search
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.matches import is_separable
 from gamesbook.blotto.proof.solver import best_response
-from gamesbook.blotto.rules import Plan
+from gamesbook.blotto.rules import Plan, Rules
 from gamesbook.blotto.scoring import scores, standings
+from gamesbook.blotto.wording import differences
 
 __all__ = [
     "Blend",
@@ -35,6 +38,7 @@ __all__ = [
 ]
 
 _MOST_PROBES = 2000
+_MOST_SHARED = 200_000  # numbers in a field, or in the ends of its climbs, for a search to be remembered
 
 
 class Forecaster(Protocol):
@@ -61,7 +65,7 @@ def best_reply(forecast: Field, starts: int = 3600, seed: int = 0) -> Plan:
     """Return the best plan that a `search` finds against a forecast; for average points, the exact best."""
     if is_separable(forecast.rules):
         return best_response(forecast, max_plans=1).plans[0]
-    plan: Plan = local_optima(search(forecast, starts, seed))["plan"].iloc[0]
+    plan: Plan = local_optima(shared_search(forecast, starts, seed))["plan"].iloc[0]
     return plan
 
 
@@ -72,9 +76,33 @@ def check_rounds(rounds: Sequence[Field]) -> None:
     for number, each in enumerate(rounds, start=1):
         if each.rules != rounds[0].rules:
             raise ValueError(
-                f"Field {number} has other rules than the first: {each.rules} against {rounds[0].rules}. "
-                "Give rounds of one game, and state its soldiers and values."
+                f"The rounds must share their rules, but round {number} of the {len(rounds)} given has other "
+                f"rules than the first: {differences(each.rules, rounds[0].rules)}. State the soldiers and "
+                "values of one game, or carry the rounds over to one with blotto.rescale."
             )
+
+
+def shared_search(field: Field, starts: int, seed: int) -> pd.DataFrame:
+    """Return a `search`, without repeating a recent one: forecasters climb against the same rounds many times."""
+    if max(len(field), starts) * field.rules.castles > _MOST_SHARED:
+        return search(field, starts, seed)
+    contents = _Contents(field.rules, field.units.tobytes(), field.whole_weights.tobytes(), field)
+    return _remembered_search(contents, starts, seed).copy()
+
+
+@dataclass(frozen=True)
+class _Contents:
+    """A field, as a key that is equal for equal fields."""
+
+    rules: Rules
+    units: bytes
+    weights: bytes
+    field: Field = dataclasses.field(compare=False)
+
+
+@lru_cache(maxsize=16)
+def _remembered_search(contents: _Contents, starts: int, seed: int) -> pd.DataFrame:
+    return search(contents.field, starts, seed)
 
 
 @dataclass(frozen=True)
@@ -117,7 +145,7 @@ class Recipe:
 
     def steps(self, last: Field, seed: int = 0) -> dict[str, list[Plan]]:
         """Return the plans that remain after each step, by its name. The last step is the forecast."""
-        table, optima = standings(last), local_optima(search(last, self.starts, seed))
+        table, optima = standings(last), local_optima(shared_search(last, self.starts, seed))
         strong = optima["plan"][optima["score"] > _at_percentile(table, self.percentile)].tolist()
         spaced, kept = np.empty((len(strong), last.rules.castles), float), list[Plan]()
         for plan in strong:
@@ -182,7 +210,7 @@ class Mixture:
 
     def kinds(self, last: Field, seed: int = 0) -> dict[str, Field]:
         """Return what each kind of player sends after `last`. Climbers keep the best quarter of their climbs."""
-        table, climbs = standings(last), search(last, self.starts, seed)
+        table, climbs = standings(last), shared_search(last, self.starts, seed)
         copied = table.index[table["score"] >= _at_percentile(table, 95)]
         climbed = climbs["plan"][climbs["score"] >= _at_percentile(climbs, 75)].tolist()
         return {

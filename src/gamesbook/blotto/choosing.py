@@ -1,0 +1,149 @@
+"""From past rounds under any rules to a forecast, a shortlist of good replies, and one plan."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamesbook.blotto import forecasts
+from gamesbook.blotto.climbing import climb, local_optima
+from gamesbook.blotto.field import Field
+from gamesbook.blotto.forecasts import Forecaster
+from gamesbook.blotto.rescaling import rescale, round_at_random, same_board
+from gamesbook.blotto.rounds import riddler
+from gamesbook.blotto.rules import Plan, Rules
+from gamesbook.blotto.scoring import scores
+
+STARTS = 1000
+_SHORTFALL = 0.05  # of the best plan's lead over the crowd's average, which a shortlisted plan may give up
+_SUMMITS, _VARIATIONS = 30, 3000  # the best optima, and how many plans one move from them are tried
+_LEADERS = 10  # the forecast's own best entries, from which to climb as well
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """A `plan`, drawn from the first `shortlisted` of the `ranked` replies to a `forecast`."""
+
+    plan: Plan
+    forecast: Field
+    ranked: NDArray[Any]
+    shortlisted: int
+    crowd: NDArray[np.float64]  # the score of each of the forecast's own plans against it
+
+
+@dataclass(frozen=True)
+class Method:
+    """One way to choose a plan. `gamesbook.blotto.trials` lists those that were tried.
+
+    Parameters
+    ----------
+    forecasters
+        The forecast is equal parts of theirs, made from the past rounds once those are rescaled.
+    habits
+        As for `rescale`.
+    borrowed
+        The first Riddler round joins the forecast as if it were this many more past entries.
+    blur
+        As for `smooth`; 0 leaves the forecast as it is.
+    resampled
+        Rank replies by a bad case, the lowest tenth of their scores as the forecasters' shares are redrawn.
+    shortlist
+        The most plans among which the seed chooses.
+    starts
+        Climbs against the forecast.
+    drawn
+        The entries of a smoothed forecast.
+    """
+
+    forecasters: tuple[Forecaster, ...]
+    habits: bool = False
+    borrowed: int = 10
+    blur: float = 0.5
+    resampled: bool = False
+    shortlist: int = 300
+    starts: int = STARTS
+    drawn: int = 3000
+
+    def choose(self, rules: Rules, past: Sequence[Field], seed: int) -> Choice:
+        """Return the choice for a round under `rules`, after the rounds in `past`."""
+        rounds = [rescale(each, rules, seed, habits=self.habits) for each in past]
+        parts = [forecaster(rounds, seed) for forecaster in self.forecasters]
+        known = sum(map(len, past))
+        forecast = forecasts.mix(
+            [*parts, rescale(riddler(1), rules, seed, habits=self.habits)],
+            [known / len(parts)] * len(parts) + [self.borrowed],
+        )
+        if self.blur:
+            forecast = smooth(forecast, self.blur, self.drawn, seed)
+        rng, crowd = np.random.default_rng([seed, 1]), scores(forecast.plans, forecast)
+        replies = _replies(forecast, crowd, self.starts, seed, rng)
+        merit = self._bad_case(replies, parts, seed) if self.resampled else scores(replies, forecast)
+        lead = max(merit.max() - np.average(crowd, weights=forecast.weights), 0)
+        shortlisted = min(self.shortlist, int((merit >= merit.max() - _SHORTFALL * lead).sum()))
+        order = np.lexsort((rng.random(len(merit)), -merit))
+        plan = tuple(replies[order[rng.integers(shortlisted)]].tolist())
+        return Choice(plan, forecast, replies[order], shortlisted, crowd)
+
+    def _bad_case(self, replies: NDArray[Any], parts: Sequence[Field], seed: int) -> NDArray[np.float64]:
+        parts = [smooth(part, self.blur, self.drawn, seed) if self.blur else part for part in parts]
+        shares = np.random.default_rng([seed, 2]).dirichlet(np.ones(len(parts)), 200)
+        return np.asarray(np.quantile(shares @ [scores(replies, part) for part in parts], 0.1, axis=0))
+
+
+def first_round(past: Sequence[Field], seed: int = 0) -> Field:
+    """Forecast that everyone starts afresh, and plays as they did when the game was new to them."""
+    return past[0]
+
+
+def for_new_rules(starts: int = STARTS) -> Method:
+    """Return the method for a game that this crowd has not played: half its first round, half all its rounds."""
+    return Method((first_round, forecasts.Pooled(1)), starts=starts)
+
+
+def for_repeated_rules(starts: int = STARTS) -> Method:
+    """Return the method for a game that it has played: the blend of four forecasts."""
+    four = forecasts.LastRound(), forecasts.Recipe(starts), forecasts.Pooled(), forecasts.Mixture(starts)
+    return Method(four, starts=starts)
+
+
+def is_repeat(rules: Rules, past: Sequence[Field]) -> bool:
+    """Say whether some past round had these castles and this budget."""
+    return any(same_board(each.rules, rules) for each in past)
+
+
+def smooth(forecast: Field, blur: float, entries: int, seed: int) -> Field:
+    """Draw entries from a forecast, and shake each a little, so that no reply can fit its exact numbers.
+
+    With a budget of 100, a castle's soldiers get normal noise of `blur` times the square root of one more
+    than their number. Other budgets are in proportion, and every plan keeps its total.
+    """
+    rules, rng = forecast.rules, np.random.default_rng([seed, 3])
+    running = forecast.whole_weights.cumsum()
+    evenly_spaced = (np.arange(entries) + rng.random()) / entries * running[-1]
+    plans = forecast.units[np.searchsorted(running, evenly_spaced)]
+    percent = 100 * plans / rules.units
+    shaken = np.maximum(percent + blur * np.sqrt(percent + 1) * rng.standard_normal(plans.shape), 0)
+    return Field(rules.from_units(round_at_random(shaken, plans.sum(axis=1), rng)), rules)
+
+
+def _replies(
+    forecast: Field, crowd: NDArray[np.float64], starts: int, seed: int, rng: np.random.Generator
+) -> NDArray[Any]:
+    """Return distinct good replies: local optima, and plans one move from the best of those."""
+    rules = forecast.rules
+    leaders = forecast.plans[np.argsort(-crowd, kind="stable")[: min(_LEADERS, starts)]]
+    optima = np.array(
+        [
+            forecasts.best_reply(forecast, starts, seed),
+            *(climb(leader, forecast).plan for leader in leaders),
+            *local_optima(forecasts.shared_search(forecast, starts, seed))["plan"],
+        ]
+    )
+    optima = np.unique(optima, axis=0)
+    summits = rules.to_units(optima[np.argsort(-scores(optima, forecast), kind="stable")[:_SUMMITS]])
+    tries = _VARIATIONS * min(starts, STARTS) // STARTS
+    moves = np.eye(rules.castles, dtype=np.int64)[rng.integers(rules.castles, size=(2, tries))]
+    moved = rng.choice(summits, tries) + max(rules.units // 100, 1) * (moves[0] - moves[1])
+    return np.unique(np.concatenate([optima, rules.from_units(moved[moved.min(axis=1) >= 0])]), axis=0)
