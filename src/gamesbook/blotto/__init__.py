@@ -5,12 +5,14 @@ The figures are in `gamesbook.blotto.plots`.
 
 from gamesbook.blotto import forecasts
 from gamesbook.blotto.backtesting import backtest, placings
+from gamesbook.blotto.calibration import Range
 from gamesbook.blotto.climbing import Climb, climb, local_optima, search
 from gamesbook.blotto.clustering import Families, families
 from gamesbook.blotto.field import MAX_ENTRIES, Field, FieldError, FieldWarning
 from gamesbook.blotto.habits import one_more_soldier, round_number_bias
 from gamesbook.blotto.proof.solver import BestResponse, best_response
 from gamesbook.blotto.reading.reader import read_field
+from gamesbook.blotto.recommending import Recommendation, recommend
 from gamesbook.blotto.rescaling import rescale
 from gamesbook.blotto.rounds import riddler
 from gamesbook.blotto.rules import MAX_CASTLES, MAX_SOLDIERS, Rules
@@ -31,6 +33,8 @@ __all__ = [
     "FieldError",
     "FieldWarning",
     "Race",
+    "Range",
+    "Recommendation",
     "Record",
     "Rules",
     "RunBonus",
@@ -49,6 +53,7 @@ __all__ = [
     "proportional_plan",
     "random_plans",
     "read_field",
+    "recommend",
     "rescale",
     "riddler",
     "round_number_bias",

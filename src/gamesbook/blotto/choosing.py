@@ -17,6 +17,8 @@ from gamesbook.blotto.rules import Plan, Rules
 from gamesbook.blotto.scoring import scores
 
 STARTS = 1000
+FEW = 100  # fewer entries than this are too few to stand for a crowd by themselves
+_MOST_WORK = 2_500_000  # starts x castles x soldiers; a few seconds
 _SHORTFALL = 0.05  # of the best plan's lead over the crowd's average, which a shortlisted plan may give up
 _SUMMITS, _VARIATIONS = 30, 3000  # the best optima, and how many plans one move from them are tried
 _LEADERS = 10  # the forecast's own best entries, from which to climb as well
@@ -71,10 +73,12 @@ class Method:
         rounds = [rescale(each, rules, seed, habits=self.habits) for each in past]
         parts = [forecaster(rounds, seed) for forecaster in self.forecasters]
         known = sum(map(len, past))
-        forecast = forecasts.mix(
-            [*parts, rescale(riddler(1), rules, seed, habits=self.habits)],
-            [known / len(parts)] * len(parts) + [self.borrowed],
-        )
+        forecast = parts[0]
+        if len(parts) > 1 or self.borrowed:
+            forecast = forecasts.mix(
+                [*parts, rescale(riddler(1), rules, seed, habits=self.habits)],
+                [known / len(parts)] * len(parts) + [self.borrowed],
+            )
         if self.blur:
             forecast = smooth(forecast, self.blur, self.drawn, seed)
         rng, crowd = np.random.default_rng([seed, 1]), scores(forecast.plans, forecast)
@@ -97,13 +101,27 @@ def first_round(past: Sequence[Field], seed: int = 0) -> Field:
     return past[0]
 
 
-def for_new_rules(starts: int = STARTS) -> Method:
-    """Return the method for a game that this crowd has not played: half its first round, half all its rounds."""
+def method_for(rules: Rules, past: Sequence[Field], starts: int | None = None) -> Method:
+    """Return the method that `recommend` uses, with as many starts as it can afford unless they are given."""
+    if starts is None:
+        starts = int(np.clip(_MOST_WORK // (rules.castles * rules.soldiers), 10, STARTS))
+    if is_repeat(rules, past):
+        return smoothed_blend(starts)
+    return afresh(starts) if len(past[0]) >= FEW else half_and_half(starts)
+
+
+def afresh(starts: int = STARTS) -> Method:
+    """Return the method for a game that this crowd has not played: its first round, rescaled."""
+    return Method((first_round,), borrowed=0, blur=0, starts=starts)
+
+
+def half_and_half(starts: int = STARTS) -> Method:
+    """Return the same for a small crowd: half its first round and half all its rounds, smoothed."""
     return Method((first_round, forecasts.Pooled(1)), starts=starts)
 
 
-def for_repeated_rules(starts: int = STARTS) -> Method:
-    """Return the method for a game that it has played: the blend of four forecasts."""
+def smoothed_blend(starts: int = STARTS) -> Method:
+    """Return the method for a game that it has played: the blend of four forecasts, smoothed."""
     four = forecasts.LastRound(), forecasts.Recipe(starts), forecasts.Pooled(), forecasts.Mixture(starts)
     return Method(four, starts=starts)
 

@@ -9,7 +9,7 @@ import pandas as pd
 from gamesbook._core.jobs import progress
 from gamesbook.blotto import trials
 from gamesbook.blotto.backtesting import backtest
-from gamesbook.blotto.choosing import STARTS, for_new_rules
+from gamesbook.blotto.choosing import STARTS
 from gamesbook.blotto.field import Field, FieldWarning
 from gamesbook.blotto.proof.restarts import judge_restarts
 from gamesbook.blotto.proof.solver import best_response
@@ -81,7 +81,7 @@ def new_rules() -> Result:
     """Enter each candidate for new rules in round 5, from rounds 1 to 4; and the favourite from the two that ship."""
     *past, came = first_rounds(5)
     entrants = [(name, method, 4) for name, method in trials.NEW_RULES.items()]
-    entrants.append((next(iter(trials.NEW_RULES)), for_new_rules(), 2))
+    entrants.append((*next(iter(trials.NEW_RULES.items())), 2))
     rows = [
         {"round": 5, "known": known, "method": name, **trials.enter(method, past[:known], came, seed)}
         for seed in progress(range(trials.SEEDS), "Seeds")

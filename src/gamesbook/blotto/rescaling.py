@@ -15,7 +15,7 @@ _ROUND = 5  # people favour multiples of this, and one more
 
 
 @checked
-def rescale(field: Field, rules: Rules, seed: int = 0, *, habits: bool = True) -> Field:
+def rescale(field: Field, rules: Rules, seed: int = 0, *, habits: bool = False) -> Field:
     """Return the field that the same people might enter under other rules.
 
     Each new castle copies the entrant's soldiers per point from an old castle of like rank by value. The
@@ -32,6 +32,7 @@ def rescale(field: Field, rules: Rules, seed: int = 0, *, habits: bool = True) -
         Decides between old castles of equally like rank, and which way to round.
     habits
         Keep the field's liking for multiples of five, and for one more than those.
+        It is off by default, because it did not improve the forecast of Riddler round 5.
 
     Examples
     --------

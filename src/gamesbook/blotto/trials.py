@@ -2,9 +2,11 @@
 
 The candidates and the two rules below were fixed before any candidate was scored.
 
-- In each trial the first candidate is the favourite, which `recommend` uses. Another takes its place only if
-  its mean share of the field, over the same ten seeds, is better by more than two standard errors.
+- In each trial the first candidate is the favourite, which `recommend` was to use. Another takes its place
+  only if its mean share of the field, over the same ten seeds, is better by more than two standard errors.
 - `rescale` keeps habits by default only if they lower the error of round 1 as a forecast of round 5.
+
+By the first rule, "first round" replaced the favourite for new rules. By the second, habits are off.
 
 The rounds are not untouched: earlier work had seen how the blend did in rounds 2 to 4, and how replies to
 rounds 1 to 4, roughly rescaled, did in round 5.
@@ -17,7 +19,7 @@ from typing import Any
 import numpy as np
 
 from gamesbook.blotto import forecasts
-from gamesbook.blotto.choosing import Method, first_round, for_new_rules, for_repeated_rules, is_repeat
+from gamesbook.blotto.choosing import Method, afresh, half_and_half, method_for, smoothed_blend
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rescaling import rescale
 from gamesbook.blotto.scoring import place, score, scores, standings
@@ -25,7 +27,7 @@ from gamesbook.blotto.scoring import place, score, scores, standings
 SEEDS = 10
 OFFICE = 12  # entries
 
-_REPEATED, _NEW = for_repeated_rules(), for_new_rules()
+_REPEATED, _NEW = smoothed_blend(), half_and_half()
 REPEATED_RULES = {
     "smoothed": _REPEATED,
     "blend, best reply": replace(_REPEATED, blur=0, borrowed=0, shortlist=1),
@@ -40,8 +42,8 @@ NEW_RULES = {
     "half and half, smoothed, habits": replace(_NEW, habits=True),
     "half and half": replace(_NEW, blur=0),
     "half and half, habits": replace(_NEW, blur=0, habits=True),
-    "first round": replace(_NEW, blur=0, forecasters=(first_round,)),
-    "first round, habits": replace(_NEW, blur=0, forecasters=(first_round,), habits=True),
+    "first round": afresh(),
+    "first round, habits": replace(afresh(), habits=True),
     "all rounds": replace(_NEW, blur=0, forecasters=(forecasts.Pooled(1),)),
     "last round": replace(_NEW, blur=0, forecasters=(forecasts.LastRound(),)),
     "blend": replace(_REPEATED, blur=0),
@@ -76,7 +78,7 @@ def enter(method: Method, past: Sequence[Field], came: Field, seed: int) -> Row:
 def with_small_past(before: Field, came: Field, seed: int) -> Iterator[Row]:
     """Enter each candidate in the round that `came`, knowing only an office's worth of the one `before`."""
     past = [office_of(before, [seed, 0])]
-    favourite = for_repeated_rules() if is_repeat(came.rules, past) else for_new_rules()
+    favourite = method_for(came.rules, past)
     for name, changes in SMALL_PAST.items():
         yield {"method": name, **enter(replace(favourite, **changes), past, came, seed)}
 
