@@ -82,6 +82,12 @@ def _blotto(folder):
         proportional_plan={"rules": rules},
         random_plans={"rules": rules, "count": 2},
         read_field={"path": file},
+        recommend={
+            "rules": rules,
+            "past": [blotto.Field(plans * 10, blotto.Rules([3, 2, 1], 10))],
+            "starts": 2,
+        },
+        rescale={"field": field, "rules": blotto.Rules([1, 2], 5)},
         riddler={"round": 1},
         round_number_bias={"field": field},
         score={"plan": plan, "field": field},
@@ -123,7 +129,8 @@ def _blotto(folder):
         summits={"climbs": climbs, "table": table},
         validation={"results": folds},
     )
-    results = [blotto.best_response(field), climb, climb.record, families]
+    advice = blotto.recommend(**calls["blotto:recommend"])
+    results = [blotto.best_response(field), climb, climb.record, families, advice, advice.margin]
     return calls, [*results, rules, field, forecasts.Mixture(2), forecasts.Pooled(), forecasts.Recipe(2)]
 
 

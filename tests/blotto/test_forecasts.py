@@ -76,6 +76,23 @@ def test_a_forecast_never_sees_its_round_or_a_later_one():
     assert real.score.tolist() != altered.score.tolist()
 
 
+def test_equal_searches_are_made_once_and_unequal_ones_never_confused(monkeypatch):
+    made, field = [], crowd(41)
+    monkeypatch.setattr(forecasts, "search", lambda *given: made.append(given) or blotto.search(*given))
+    forecasts.shared_search(field, 9, 0).drop(columns="plan", inplace=True)
+    variants = [
+        (crowd(41), 9, 0),
+        (field, 9, 1),
+        (field, 8, 0),
+        (crowd(42), 9, 0),
+        (blotto.Field(field.plans, RULES, weights=range(120)), 9, 0),
+        (blotto.Field(field.plans, blotto.Rules([4, 3, 2, 1], 30)), 9, 0),
+    ]
+    for given in variants:
+        pd.testing.assert_frame_equal(forecasts.shared_search(*given), blotto.search(*given))
+    assert len(made) == len(variants)
+
+
 @pytest.mark.slow
 def test_intervals_match_replaying_redrawn_tournaments():
     field, plan, rng = crowd(0, entries=60), (2, 6, 10, 12), np.random.default_rng(5)
@@ -94,6 +111,11 @@ def test_intervals_match_replaying_redrawn_tournaments():
     [
         (lambda: blotto.backtest([crowd(0)]), "two rounds"),
         (lambda: blotto.backtest([crowd(0), blotto.riddler(1)]), "other rules"),
+        (
+            lambda: forecasts.mix([crowd(0), blotto.rescale(crowd(0), blotto.Rules(ranking="wins"))], [1, 1]),
+            "round 2 of the 2 given .*: 100 soldiers for 10 castles worth 1 to 10, not 30 soldiers for 4 castles "
+            "worth 1 to 4; ranking by wins, not ranking by margin. .*rescale",
+        ),
         (lambda: forecasts.LastRound()(crowd(0)), "list of one or more"),
         (lambda: forecasts.Pooled(2), "decay"),
         (lambda: forecasts.Recipe(top=10), "share"),

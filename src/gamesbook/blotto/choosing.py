@@ -18,7 +18,8 @@ from gamesbook.blotto.scoring import scores
 
 STARTS = 1000
 FEW = 100  # fewer entries than this are too few to stand for a crowd by themselves
-_MOST_WORK = 2_500_000  # starts x castles x soldiers; a few seconds
+_MOST_WORK = 10_000_000  # starts x castles x soldiers; a few seconds
+_PER_CASTLE = 10  # soldiers, at which a move of one matters as it does in the Riddler's game
 _SHORTFALL = 0.05  # of the best plan's lead over the crowd's average, which a shortlisted plan may give up
 _SUMMITS, _VARIATIONS = 30, 3000  # the best optima, and how many plans one move from them are tried
 _LEADERS = 10  # the forecast's own best entries, from which to climb as well
@@ -101,13 +102,15 @@ def first_round(past: Sequence[Field], seed: int = 0) -> Field:
     return past[0]
 
 
-def method_for(rules: Rules, past: Sequence[Field], starts: int | None = None) -> Method:
+def method_for(rules: Rules, past: Sequence[Field], repeated: bool, starts: int | None = None) -> Method:
     """Return the method that `recommend` uses, with as many starts as it can afford unless they are given."""
     if starts is None:
-        starts = int(np.clip(_MOST_WORK // (rules.castles * rules.soldiers), 10, STARTS))
-    if is_repeat(rules, past):
+        starts = int(np.clip(_MOST_WORK // (rules.castles * _coarse(rules).soldiers), 10, STARTS))
+    if repeated:
         return smoothed_blend(starts)
-    return afresh(starts) if len(past[0]) >= FEW else half_and_half(starts)
+    # Twice the budget would make every number even, and a reply would live on that accident.
+    needs_smoothing = len(past[0]) < FEW or rules.units >= 2 * past[0].rules.units
+    return half_and_half(starts) if needs_smoothing else afresh(starts)
 
 
 def afresh(starts: int = STARTS) -> Method:
@@ -116,7 +119,7 @@ def afresh(starts: int = STARTS) -> Method:
 
 
 def half_and_half(starts: int = STARTS) -> Method:
-    """Return the same for a small crowd: half its first round and half all its rounds, smoothed."""
+    """Return a steadier one: half its first round and half all its rounds, smoothed."""
     return Method((first_round, forecasts.Pooled(1)), starts=starts)
 
 
@@ -150,18 +153,24 @@ def _replies(
     forecast: Field, crowd: NDArray[np.float64], starts: int, seed: int, rng: np.random.Generator
 ) -> NDArray[Any]:
     """Return distinct good replies: local optima, and plans one move from the best of those."""
-    rules = forecast.rules
-    leaders = forecast.plans[np.argsort(-crowd, kind="stable")[: min(_LEADERS, starts)]]
-    optima = np.array(
-        [
-            forecasts.best_reply(forecast, starts, seed),
-            *(climb(leader, forecast).plan for leader in leaders),
-            *local_optima(forecasts.shared_search(forecast, starts, seed))["plan"],
-        ]
-    )
-    optima = np.unique(optima, axis=0)
+    rules, searched = forecast.rules, rescale(forecast, _coarse(forecast.rules), seed)
+    leaders = searched.plans[np.argsort(-crowd, kind="stable")[: min(_LEADERS, starts)]]
+    found = [
+        forecasts.best_reply(searched, starts, seed),
+        *(climb(leader, searched).plan for leader in leaders),
+        *local_optima(forecasts.shared_search(searched, starts, seed))["plan"],
+    ]
+    optima = rescale(Field(np.unique(found, axis=0), searched.rules), rules, seed).plans
     summits = rules.to_units(optima[np.argsort(-scores(optima, forecast), kind="stable")[:_SUMMITS]])
-    tries = _VARIATIONS * min(starts, STARTS) // STARTS
-    moves = np.eye(rules.castles, dtype=np.int64)[rng.integers(rules.castles, size=(2, tries))]
-    moved = rng.choice(summits, tries) + max(rules.units // 100, 1) * (moves[0] - moves[1])
+    moves = np.eye(rules.castles, dtype=np.int64)[rng.integers(rules.castles, size=(2, _VARIATIONS))]
+    size = max(rules.units // max(100, _PER_CASTLE * rules.castles), 1)
+    moved = rng.choice(summits, _VARIATIONS) + size * (moves[0] - moves[1])
     return np.unique(np.concatenate([optima, rules.from_units(moved[moved.min(axis=1) >= 0])]), axis=0)
+
+
+def _coarse(rules: Rules) -> Rules:
+    """Return the game in which to climb. In a very large army, one soldier changes too little to show the way."""
+    soldiers = max(100, _PER_CASTLE * rules.castles) - 3  # so that a plan does not scale up to round numbers
+    if rules.soldiers <= 3 * soldiers:
+        return rules
+    return Rules(rules.values, soldiers, ranking=rules.ranking, ties=rules.ties, scoring=rules.scoring)

@@ -27,8 +27,9 @@ class Recommendation:
     """A plan, and what to expect of it.
 
     The ranges are not measured against `forecast`, which the plan was fitted to. They come from how plans
-    chosen like this did in real rounds that its forecasts had not seen, and allow for the luck of a small contest. Those
-    rounds are few, and all of one public tournament ranked by margin. Under other rules they are a rough guide.
+    chosen like this did in real rounds that their forecasts had not seen, and allow for the luck of a small
+    contest. Those rounds are few, and all of one public tournament ranked by margin. Under other rules the
+    ranges are a rough guide.
 
     Attributes
     ----------
@@ -91,9 +92,9 @@ def recommend(
 
     The past rounds are rescaled to `rules`. If one had these castles and this budget, the forecast is the
     blend of `gamesbook.blotto.forecasts`, smoothed. Otherwise the crowd is taken to start afresh, and the
-    forecast is its first round. If that had under 100 entries, it is mixed with all the rounds and smoothed.
-    Any smoothed forecast also borrows ten entries' weight of the first Riddler round, to steady a small past.
-    The seed chooses among up to 300 of the best replies to the forecast.
+    forecast is its first round. If that had under 100 entries, or at most half the budget, it is mixed with
+    all the rounds and smoothed. Any smoothed forecast also borrows ten entries' weight of the first Riddler
+    round, to steady a small past. The seed chooses among up to 300 of the best replies to the forecast.
 
     Parameters
     ----------
@@ -113,7 +114,7 @@ def recommend(
     --------
     >>> from gamesbook import blotto
     >>> advice = blotto.recommend(blotto.Rules([2, 3, 4, 5], soldiers=30), seed=7)
-    >>> sum(advice.plan), advice.margin.high < advice.promised.margin
+    >>> sum(advice.plan), advice.margin.likely < advice.promised.margin
     (30, True)
     """
     seed, rounds = whole_number(seed, "seed", 0), list(past or [])
@@ -124,7 +125,7 @@ def recommend(
     repeated = choosing.is_repeat(rules, rounds)
     # Rounds of this very game say the most, so they count as the latest.
     rounds = sorted(rounds, key=lambda field: choosing.is_repeat(rules, [field])) or [riddler(1)]
-    choice = choosing.method_for(rules, rounds, starts).choose(rules, rounds, seed)
+    choice = choosing.method_for(rules, rounds, repeated, starts).choose(rules, rounds, seed)
 
     forecast, record = choice.forecast, calibration.track_record(sum(map(len, rounds)) < choosing.FEW)
     promised, odds = score(choice.plan, forecast), forecast.whole_weights / forecast.whole_weights.sum()

@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 
 from gamesbook.blotto import forecasts
-from gamesbook.blotto.choosing import Method, afresh, half_and_half, method_for, smoothed_blend
+from gamesbook.blotto.choosing import Method, afresh, half_and_half, is_repeat, method_for, smoothed_blend
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rescaling import rescale
 from gamesbook.blotto.scoring import place, score, scores, standings
@@ -78,7 +78,7 @@ def enter(method: Method, past: Sequence[Field], came: Field, seed: int) -> Row:
 def with_small_past(before: Field, came: Field, seed: int) -> Iterator[Row]:
     """Enter each candidate in the round that `came`, knowing only an office's worth of the one `before`."""
     past = [office_of(before, [seed, 0])]
-    favourite = method_for(came.rules, past)
+    favourite = method_for(came.rules, past, is_repeat(came.rules, past))
     for name, changes in SMALL_PAST.items():
         yield {"method": name, **enter(replace(favourite, **changes), past, came, seed)}
 
