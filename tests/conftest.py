@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from pathlib import Path
 
 import in_process
@@ -54,7 +55,8 @@ def site(installed, tmp_path_factory):
 @pytest.fixture
 def no_kernel(monkeypatch):
     """Make `running.run` execute its chapters in this process."""
-    monkeypatch.setattr("gamesbook.publishing.running.execute", in_process.execute)
+    monkeypatch.setattr("gamesbook.publishing.running.started", nullcontext)
+    monkeypatch.setattr("gamesbook.publishing.execution.execute", in_process.execute)
 
 
 @pytest.fixture(autouse=True)

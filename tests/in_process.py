@@ -25,7 +25,7 @@ from gamesbook.chapters import page
 from gamesbook.publishing import execution
 
 
-def execute(chapter, parameters):
+def execute(chapter, parameters, kernel=None):
     """Do as `execution.execute`."""
     notebook = parameterize_notebook(load_notebook_node(chapter.read()), dict(parameters))
     variables = {"__name__": "__main__"}

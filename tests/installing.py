@@ -6,7 +6,6 @@ import subprocess
 import sys
 import sysconfig
 import venv
-from pathlib import Path
 
 from gamesbook._core.resources import ROOT
 
@@ -63,7 +62,6 @@ def new_environment(home):
     venv.create(home, symlinks=True)
     packages = next(home.glob("lib/python*/site-packages"))
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    (home / "share").symlink_to(Path(sys.prefix) / "share")  # nbconvert keeps its templates there
     return packages
 
 

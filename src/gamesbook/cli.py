@@ -1,5 +1,6 @@
 """The ``gamesbook`` command. Each subcommand imports what it needs, so that ``--help`` is quick."""
 
+import gc
 import logging
 import re
 import signal
@@ -254,6 +255,7 @@ def main() -> None:
     """Run the command, and show a warning or a failure as one plain message."""
     warnings.showwarning = lambda message, *_, **__: _complain(f"Warning: {message}")
     logging.getLogger("papermill").addHandler(logging.NullHandler())  # its failures arrive as exceptions too
+    gc.set_threshold(100_000)  # frequent collections would slow the imports by a fifth
     _unwind_on_signals()
     try:
         app()

@@ -14,7 +14,7 @@ from reports import assert_reads_cleanly, text_of
 
 from gamesbook import blotto, ladder, risk
 from gamesbook._core.resources import ROOT
-from gamesbook.publishing import running
+from gamesbook.publishing import execution, running
 from gamesbook.publishing.contents import Chapter, select
 
 QUICK = {"time_limit": 1, "starts": 200, "resamples": 100, "fold_starts": 10}
@@ -69,10 +69,8 @@ NAMES = ["<script>alert(1)</script>", "=HYPERLINK(1)", "$x^2$", "*Ann*", "[a](ht
         ("risk", {1: 2}, "no parameter 1. Choose from"),
     ],
 )
-def test_mistakes_are_refused_before_a_kernel_starts(tmp_path, monkeypatch, target, parameters, cause):
-    monkeypatch.setattr(
-        papermill, "execute_notebook", lambda *args, **options: pytest.fail("a kernel started")
-    )
+def test_mistakes_are_refused_before_a_cell_runs(tmp_path, monkeypatch, target, parameters, cause):
+    monkeypatch.setattr(papermill, "execute_notebook", lambda *args, **options: pytest.fail("a cell ran"))
     with pytest.raises(ValueError, match=cause):
         running.run(target, parameters, tmp_path / "report")
     assert not (tmp_path / "report").exists()
@@ -248,7 +246,7 @@ def test_the_users_own_python3_kernel_is_not_used(tmp_path, monkeypatch):
     spec.parent.mkdir(parents=True)
     spec.write_text(json.dumps({"argv": ["no-such-python"], "display_name": "Other", "language": "python"}))
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
-    notebook, _ = running.execute(fake_chapter(tmp_path, "which", "import sys; print(sys.prefix)"), {})
+    notebook, _ = execution.execute(fake_chapter(tmp_path, "which", "import sys; print(sys.prefix)"), {})
     assert notebook.cells[-1].outputs[0].text.strip() == sys.prefix
 
 

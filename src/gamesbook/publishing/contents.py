@@ -36,13 +36,23 @@ class Chapter:
         return self.name.split("/")[0]
 
     @property
+    def answers(self) -> bool:
+        """Whether it is of the part "own", whose pages stand alone and show no code."""
+        return self.part == "own"
+
+    @property
+    def group(self) -> str:
+        """What it shares settings and a menu with: its part, or in "own" only itself, as in "tournament"."""
+        return self.path.stem if self.answers else self.part
+
+    @property
     def stem(self) -> str:
         """How the files of its report begin, as in "blotto-field"."""
         return self.name.replace("/", "-")
 
     def read(self) -> nbformat.NotebookNode:
         """Return the notebook with its stored outputs; `for_report`, without the cells tagged `BOOK_ONLY`."""
-        notebook: nbformat.NotebookNode = nbformat.read(self.path, as_version=4)
+        notebook: nbformat.NotebookNode = nbformat.v4.reads_json(self.path.read_text(encoding="utf-8"))
         if self.for_report:
             notebook.cells = [
                 each for each in notebook.cells if BOOK_ONLY not in each.metadata.get("tags", [])

@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 
@@ -19,8 +20,8 @@ def check_folder(out: str | os.PathLike[str]) -> Path:
     return folder
 
 
-def publish(staged: Path, folder: Path) -> None:
-    """Copy the files under `staged` into `folder`, and put the old ones back if any step fails."""
+def publish(staged: Path, folder: Path, superseded: Iterable[Path] = ()) -> None:
+    """Copy the files under `staged` into `folder` and remove the `superseded`. Put all back if any step fails."""
     names = sorted(path.relative_to(staged) for path in staged.rglob("*") if path.is_file())
     for name in names:
         if (folder / name).is_dir():
@@ -40,6 +41,8 @@ def publish(staged: Path, folder: Path) -> None:
                 for source, destination in [*backup, (new / name, target)]:
                     source.replace(destination)
                     moves.append((source, destination))
+            for number, path in enumerate(filter(Path.is_file, superseded), start=len(names)):
+                moves.append((path, path.replace(Path(swap) / str(number))))
         except BaseException:
             for source, destination in reversed(moves):
                 destination.replace(source)

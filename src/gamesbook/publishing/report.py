@@ -1,35 +1,63 @@
 """An executed chapter as one HTML file that needs no network."""
 
+import re
+from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import jinja2
 import nbformat
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
-from nbconvert.exporters import HTMLExporter
+from pygments import highlight
 from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
 from gamesbook._core.resources import ROOT
 from gamesbook.publishing.contents import Chapter
 
-_TEMPLATE = Path(__file__).parent / "templates" / "report.html.j2"
 _STYLES = [ROOT / "book" / "_static" / name for name in ("code.css", "figures.css", "tables.css")]
 
 
 def to_html(notebook: nbformat.NotebookNode, chapter: Chapter, siblings: list[Chapter]) -> str:
     """Render `notebook` with its code folded away, and with links to `siblings` and to its tables."""
-    markdown = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, renderer=_mathml)
-    exporter = HTMLExporter(template_file=str(_TEMPLATE), template_name="basic")
-    exporter.register_filter("prose", markdown.render)
-    details = {
-        "title": chapter.title,
-        "pages": [(each.title, f"{each.stem}.html", each == chapter) for each in siblings],
-        "book_style": "".join(path.read_text(encoding="utf-8") for path in _STYLES),
-        "code_style": HtmlFormatter().get_style_defs(".highlight"),
-    }
-    html, _ = exporter.from_notebook_node(notebook, resources={"report": details})
-    return str(html)
+    page = (
+        _templates()
+        .get_template("report.html.j2")
+        .render(
+            notebook=notebook,
+            chapter=chapter,
+            book_style="".join(path.read_text(encoding="utf-8") for path in _STYLES),
+            code_style=HtmlFormatter().get_style_defs(".highlight"),
+        )
+    )
+    return with_masthead(page, chapter, siblings)
+
+
+def with_masthead(
+    page: str, chapter: Chapter, siblings: list[Chapter], stale: Collection[str] = (), notice: str = ""
+) -> str:
+    """Return a report's `page` with new links to its `siblings`, of which some are `stale`, and a `notice`."""
+    masthead = (
+        _templates()
+        .get_template("masthead.html.j2")
+        .render(chapter=chapter, siblings=siblings, stale=stale, notice=notice)
+    )
+    old = r'(?<=<body>)\s*(<nav aria-label="Chapters">.*?</nav>)?\s*(<p role="alert".*?</p>)?\s*'
+    return re.sub(old, lambda _: masthead, page, count=1, flags=re.DOTALL)
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    loader = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
+    environment = jinja2.Environment(loader=loader, keep_trailing_newline=True)
+    environment.filters["prose"] = (
+        MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, renderer=_mathml).render
+    )
+    environment.filters["python"] = lambda code: highlight(code, PythonLexer(), HtmlFormatter())
+    return environment
 
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:

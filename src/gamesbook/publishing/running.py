@@ -6,6 +6,7 @@ import os
 import tempfile
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,9 @@ import nbformat
 from gamesbook._core import resources
 from gamesbook._core.files import replace_file
 from gamesbook.chapters.settings import settings_class
-from gamesbook.publishing import output, report
+from gamesbook.publishing import output
 from gamesbook.publishing.contents import Chapter, all_chapters, select
-from gamesbook.publishing.execution import execute
+from gamesbook.publishing.kernel import started
 
 REPORT_FORMAT = 1  # docs/formats.md
 
@@ -26,35 +27,42 @@ def run(
 ) -> list[Path]:
     """Rerun a part or a chapter, and write its notebooks, HTML pages and CSV tables to the folder `out`.
 
-    Parameters are checked before any kernel starts; each goes to the chapters that have it.
-    If anything fails, `out` stays as it was.
+    Parameters are checked before any cell runs; each goes to the chapters that have it. Earlier pages in `out`
+    are kept, and marked if this run contradicts them. If anything fails, `out` stays as it was.
 
     Returns
     -------
     list of pathlib.Path
         The HTML pages, in reading order.
     """
-    chapters = select(target)
+    chapters = [replace(chapter, for_report=True) for chapter in select(target)]
     folder = output.check_folder(out)
-    settings = check_parameters(chapters, {} if parameters is None else parameters)
-    with tempfile.TemporaryDirectory() as temporary:
-        staged = Path(temporary)
+    with tempfile.TemporaryDirectory() as temporary, started(chapters[0]) as first_kernel:
+        from gamesbook.publishing import earlier, execution, report  # while that kernel loads
+
+        settings = check_parameters(chapters, {} if parameters is None else parameters)
+        staged, before, now = Path(temporary), earlier.runs_in(folder), {}
         (staged / "tables").mkdir()
+        kept = before.keys() - {chapter.name for chapter in chapters}
+        number = 1 + max((before[name]["run"] for name in kept), default=0)
         for chapter in chapters:
             own = {p.name: settings[p.name] for p in chapter.parameters if p.name in settings}
-            notebook, tables = execute(replace(chapter, for_report=True), own)
+            inputs = earlier.digests(own)
+            notebook, tables = execution.execute(chapter, own, None if now else first_kernel)
             files = {f"tables/{chapter.stem}-{name}": content for name, content in sorted(tables.items())}
-            notebook.metadata["gamesbook"] = {
+            notebook.metadata["gamesbook"] = now[chapter.name] = {
                 "format": REPORT_FORMAT,
                 "chapter": chapter.name,
                 "parameters": own,
                 "tables": list(files),
+                "run": number,
+                "files": inputs,
             }
-            files[f"{chapter.stem}.html"] = report.to_html(notebook, chapter, chapters).encode()
+            files[f"{chapter.stem}.html"] = report.to_html(notebook, chapter, []).encode()
             files[f"{chapter.stem}.ipynb"] = _serialise(notebook)
             for name, content in files.items():
                 (staged / name).write_bytes(content)
-        output.publish(staged, folder)
+        output.publish(staged, folder, earlier.reconcile(staged, folder, before, now))
     return [folder / f"{chapter.stem}.html" for chapter in chapters]
 
 
@@ -63,6 +71,8 @@ def refresh(target: str | None = None) -> list[Path]:
 
     Without a `target`, the pictures of the front page are drawn again too.
     """
+    from gamesbook.publishing.execution import execute
+
     if not resources.IN_CHECKOUT:
         raise ValueError("refresh rewrites the book's source, so it needs a checkout. Use gamesbook run.")
     notebooks = {
@@ -83,25 +93,33 @@ def check_parameters(chapters: list[Chapter], given: Mapping[str, Any]) -> dict[
         raise ValueError(
             f"parameters must be a dict of names and values, such as {{'seed': 1}}, not {given!r:.60}."
         )
-    defaults = {parameter.name: parameter.default for chapter in chapters for parameter in chapter.parameters}
+    names = list(dict.fromkeys(parameter.name for chapter in chapters for parameter in chapter.parameters))
     for name in given:
-        if name not in defaults:
-            close = difflib.get_close_matches(str(name), defaults, n=1)
-            hint = f"Did you mean {close[0]!r}?" if close else f"Choose from {', '.join(defaults)}."
+        if name not in names:
+            close = difflib.get_close_matches(str(name), names, n=1)
+            hint = f"Did you mean {close[0]!r}?" if close else f"Choose from {', '.join(names)}."
             owner = chapters[0].name if len(chapters) == 1 else chapters[0].part
             raise ValueError(f"{owner} has no parameter {name!r}. {hint}")
-    settings = settings_class(chapters[0].part)(**{**defaults, **given})
-    converted = {name: getattr(settings, name) for name in given}
-    for name, value in converted.items():
-        try:
-            json.dumps(value)
-        except TypeError:
-            raise ValueError(
-                f"{name} must be plain text or numbers to reach a chapter, not {value!r:.60}. "
-                "Give it as on the command line, or set it in the notebook itself."
-            ) from None
-    settings.check([chapter.name for chapter in chapters])
+    converted: dict[str, Any] = {}
+    for name, members in groupby(chapters, lambda chapter: chapter.group):
+        group = list(members)
+        known = {parameter.name for chapter in group for parameter in chapter.parameters}
+        own = {name: value for name, value in given.items() if name in known}
+        settings = settings_class(name)(**own)
+        converted |= {name: _plain(name, getattr(settings, name)) for name in own}
+        settings.check([chapter.name for chapter in group])
     return converted
+
+
+def _plain(name: str, value: Any) -> Any:
+    try:
+        json.dumps(value)
+    except TypeError:
+        raise ValueError(
+            f"{name} must be plain text or numbers to reach a chapter, not {value!r:.60}. "
+            "Give it as on the command line, or set it in the notebook itself."
+        ) from None
+    return value
 
 
 def _serialise(notebook: nbformat.NotebookNode) -> bytes:
