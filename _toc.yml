@@ -25,6 +25,9 @@ parts:
       - file: book/halite/bot
       - file: book/halite/imitation
       - file: book/halite/league
+  - caption: Your own
+    chapters:
+      - file: book/own/tournament
   - caption: Reference
     chapters:
       - file: book/rerunning

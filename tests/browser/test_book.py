@@ -228,7 +228,9 @@ def test_the_findings_fit_on_the_first_screen(page, address):
     page.set_viewport_size(DESKTOP)
     page.goto(f"{address}/book/intro.html")
     box = page.locator(".findings").bounding_box()
-    assert page.locator(".findings img").count() == len(CONTENTS["parts"]) - 1
+    assert page.locator(".findings img").count() == len(
+        {each.part for each in all_chapters() if not each.answers}
+    )
     assert box["y"] + box["height"] <= DESKTOP["height"]
 
 

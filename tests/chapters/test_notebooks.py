@@ -37,7 +37,7 @@ def test_chapter_is_stored_as_run_from_top_to_bottom(chapter):
 
 @every_chapter
 def test_parameters_have_help_a_converter_and_are_seen_by_papermill(chapter):
-    settings = settings_class(chapter.part)
+    settings = settings_class(chapter.group)
     assert list(papermill.inspect_notebook(chapter.path)) == [
         parameter.name for parameter in chapter.parameters
     ]
@@ -54,7 +54,7 @@ def test_every_parameter_goes_into_the_settings_and_is_never_read_raw(chapter):
     statements = ast.parse("\n".join(cells)).body
     (built,) = (each for each in statements if "settings" in names_set([each]))
     keywords = ", ".join(f"{name}={name}" for name in names)
-    assert ast.unparse(built) == f"settings = {settings_class(chapter.part).__name__}({keywords})"
+    assert ast.unparse(built) == f"settings = {settings_class(chapter.group).__name__}({keywords})"
     raw = {*names, "globals", "locals", "eval"}
     for statement in statements:
         assert statement is built or not names_read(statement) & raw, ast.unparse(statement)

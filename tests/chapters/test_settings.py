@@ -14,9 +14,9 @@ from papermill.cli import _resolve_type as as_papermill_reads
 from gamesbook import ladder, risk
 from gamesbook.chapters.parameters import items, numbers
 from gamesbook.chapters.settings import settings_class
-from gamesbook.publishing.contents import all_chapters, select
+from gamesbook.publishing.contents import all_chapters
 
-PARTS = list(dict.fromkeys(chapter.part for chapter in all_chapters()))
+PARTS = list(dict.fromkeys(chapter.group for chapter in all_chapters()))
 seeded = settings(max_examples=200, deadline=None, derandomize=True)
 
 
@@ -24,7 +24,7 @@ seeded = settings(max_examples=200, deadline=None, derandomize=True)
 def test_settings_are_frozen_and_have_only_the_chapters_parameters(part):
     defaults = settings_class(part)()
     assert {field.name for field in fields(defaults)} == {
-        p.name for each in select(part) for p in each.parameters
+        p.name for each in all_chapters() if each.group == part for p in each.parameters
     }
     with pytest.raises(FrozenInstanceError):
         defaults.seed = 1

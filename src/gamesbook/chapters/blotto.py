@@ -7,6 +7,7 @@ import pandas as pd
 
 from gamesbook import blotto
 from gamesbook.chapters import page
+from gamesbook.chapters.settings.blotto import race_remark
 
 
 def visible(table: pd.DataFrame, field: blotto.Field) -> pd.DataFrame:
@@ -43,15 +44,12 @@ def describe_field(source: int | str, field: blotto.Field, number: int | None = 
         if is_round
         else page.escape(Path(str(source)).name)
     )
-    counting = rules.values == tuple(range(1, rules.castles + 1))
-    worth = f"1 to {rules.castles}" if counting else ", ".join(f"{value:.12g}" for value in rules.values)
     page.say(
         f"{f'Past round {number}' if number else 'The field'} is {origin}: **{len(field):,} entries**, "
-        f"each with a budget of {page.count(rules.soldiers, 'soldier')} "
-        f"for {rules.castles} castles worth {worth} points."
+        f"each with a budget of {game_in_words(rules)}."
     )
     if number in (None, 1):
-        page.say(_rules_in_words(rules))
+        page.say(rules_in_words(rules))
     if not is_round:
         page.say("\n".join(f"- {page.escape(note)}" for note in field.notes))
     page.save(field.rejected, f"rejected-{number}" if number else "rejected")
@@ -60,7 +58,14 @@ def describe_field(source: int | str, field: blotto.Field, number: int | None = 
         page.show(field.rejected if field.names else field.rejected.drop(columns="name"), rows=200)
 
 
-def _rules_in_words(rules: blotto.Rules) -> str:
+def game_in_words(rules: blotto.Rules) -> str:
+    """Return "100 soldiers for 10 castles worth 1 to 10 points"."""
+    counting = rules.values == tuple(range(1, rules.castles + 1))
+    worth = f"1 to {rules.castles}" if counting else page.listed(map(float, rules.values))
+    return f"{page.count(rules.soldiers, 'soldier')} for {rules.castles} castles worth {worth} points"
+
+
+def rules_in_words(rules: blotto.Rules) -> str:
     """Return Markdown for how a match is won and how entries are ranked."""
     divided = [f"Soldiers can be divided into steps of {rules.step:g}."] * (rules.step != 1)
     ranking = {
@@ -77,16 +82,15 @@ def _match_in_words(rules: blotto.Rules) -> str:
     scoring = rules.scoring
     if scoring is not None and type(scoring) not in (blotto.Race, blotto.RunBonus):
         name = page.escape(getattr(scoring, "__name__", type(scoring).__name__))
-        return f"**Matches are scored by the function {name}**, from who sent more to each castle."
+        seen = "the soldiers that each side sent" if rules.sees_soldiers else "who sent more"
+        return f"**Matches are scored by the function {name}**, from {seen} to each castle."
     ties = {"split": "equal forces split its points", "nobody": "**a tied castle goes to nobody**"}
     castle = f"The larger force takes a castle, and {ties[getattr(scoring, 'ties', rules.ties)]}."
     if isinstance(scoring, blotto.Race):
-        total = float(sum(rules.values))
-        idle = f" The castles are worth only {total:g} points in all, so no match stops early."
         return (
             f"{castle} **The castles are fought in order, and the match stops as soon as one side's points "
-            f"reach {scoring.target:g}.** Whoever is ahead at the end wins.{idle * (scoring.target > total)}"
-        )
+            f"reach {scoring.target:g}.** Whoever is ahead at the end wins. {race_remark(rules)}"
+        ).strip()
     if isinstance(scoring, blotto.RunBonus):
         castle += (
             f" **Taking {page.count(scoring.length, 'castle')} in a row earns a bonus of {scoring.bonus:g}**, "

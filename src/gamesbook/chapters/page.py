@@ -14,7 +14,8 @@ from unicodedata import east_asian_width
 import pandas as pd
 from IPython.display import display
 
-TABLES_VARIABLE = "GAMESBOOK_TABLES"  # the folder for CSV files; without it none is written
+from gamesbook.chapters import TABLES_VARIABLE
+
 _PHONE, _WRAP = 40, 12  # characters: across a phone, and in the longest cell that stays on one line
 _LONG = ' class="long"'
 
@@ -22,6 +23,12 @@ _LONG = ' class="long"'
 def say(markdown: str) -> None:
     """Show prose. Pass any text that came from a user through `escape` first."""
     _display({"text/markdown": textwrap.dedent(markdown).strip()})
+
+
+def fold(summary: str, lines: Iterable[str]) -> None:
+    """Show a list of Markdown `lines` that opens at a tap on its plain `summary`."""
+    items = "".join(f"- {line}\n" for line in lines)
+    say(f"<details><summary>{html.escape(summary)}</summary>\n\n{items}\n</details>")
 
 
 def escape(text: object) -> str:
@@ -55,9 +62,20 @@ def ordinal(number: int) -> str:
     return f"{number:,}{suffix}"
 
 
+def percent(share: float) -> str:
+    """Return "68.4%", rounded as ``f"{share:.1%}"`` rounds it in a sentence. So do the tools in the page."""
+    return f"{share:z.1%}"
+
+
 def listed(items: Iterable[object]) -> str:
     """Return "3, 5, 8"."""
     return ", ".join(f"{item:.12g}" if isinstance(item, float) else str(item) for item in items)
+
+
+def joined(names: Iterable[str]) -> str:
+    """Return "Red, Green and Blue"."""
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def show(
@@ -149,24 +167,23 @@ def _with_index(table: pd.DataFrame) -> pd.DataFrame:
     return table.reset_index(drop=table.index.name is None)
 
 
-def _format_column(column: "pd.Series[Any]", percent: bool) -> list[str]:
+def _format_column(column: "pd.Series[Any]", is_share: bool) -> list[str]:
     """Format a column with the decimals that it needs, two at most."""
     floats = [value for value in column if isinstance(value, float) and pd.notna(value)]
     decimals = next((d for d in (0, 1) if all(round(value, d) == value for value in floats)), 2)
-    return [_format(value, percent, decimals) for value in column]
+    return [_format(value, is_share, decimals) for value in column]
 
 
-def _format(value: Any, percent: bool, decimals: int) -> str:
+def _format(value: Any, is_share: bool, decimals: int) -> str:
     if isinstance(value, tuple):
         return listed(value)
     if not isinstance(value, float):
         return f"{value:,}" if isinstance(value, Integral) and not isinstance(value, bool) else str(value)
     if pd.isna(value):
         return "n/a"
-    if percent and 0.9995 <= value < 1:
+    if is_share and 0.9995 <= value < 1:
         return ">99.9%"
-    # Adding 0.0 turns a rounded -0.0 into 0.0.
-    return f"{round(value, 3) + 0.0:.1%}" if percent else f"{round(value, 2) + 0.0:,.{decimals}f}"
+    return percent(value) if is_share else f"{value:z,.{decimals}f}"
 
 
 def _display(bundle: dict[str, str]) -> None:

@@ -28,6 +28,6 @@ class Settings:
 
 
 def settings_class(part: str) -> type[Settings]:
-    """Return the class of a part, such as `RiskSettings` for "risk", and load no other part."""
+    """Return the class of a part, such as `RiskSettings` for "risk", or of a notebook of "own", and load no other."""
     found: type[Settings] = getattr(import_module(f"{__name__}.{part}"), f"{part.title()}Settings")
     return found

@@ -12,6 +12,7 @@ from gamesbook._core.checks import is_list, whole_number
 from gamesbook.blotto.backtesting import MAX_BACKTEST_ENTRIES, MAX_RESAMPLES
 from gamesbook.blotto.matches import more_never_hurts
 from gamesbook.blotto.proof.solver import MAX_PLANS
+from gamesbook.blotto.reading.reader import Layout, Repeats
 from gamesbook.blotto.rounds import round_file
 from gamesbook.blotto.rules import Ranking
 from gamesbook.blotto.space import Sampling
@@ -26,8 +27,16 @@ def round_or_file(name: str, value: Any) -> int | str:
     return int(source) if re.fullmatch(r"[0-9]{1,3}", source) else source
 
 
-def _rounds(name: str, value: Any) -> list[int | str]:
-    return [round_or_file(name, item) for item in items(value, files=True)]
+def source_in_words(source: int | str) -> str:
+    """Return "Riddler round 2", or the name of a file without its folder."""
+    return f"Riddler round {source}" if isinstance(source, int) else Path(source).name
+
+
+def rounds_or_files(name: str, value: Any) -> list[int | str]:
+    """Accept a list of those."""
+    if not (listed := items(value, files=True)):
+        raise ValueError(f"{name} must list at least one round, such as a.csv,b.csv.")
+    return [round_or_file(name, item) for item in listed]
 
 
 def _columns(name: str, value: Any) -> str | list[str | int]:
@@ -49,6 +58,8 @@ class ReadingSettings(Settings):
     header: Annotated[int | None, whole(0)] = None
     sheet: Annotated[str | None, text] = None
     encoding: Annotated[str | None, text] = None
+    repeats: Annotated[Repeats, choice(*get_args(Repeats))] = "all"
+    layout: Annotated[Layout | None, choice(*get_args(Layout))] = None
 
     def load_field(self, source: int | str) -> blotto.Field:
         """Return a round or a file. It does not warn of rows set aside, which `describe_field` lists."""
@@ -58,6 +69,14 @@ class ReadingSettings(Settings):
     def _read(self, source: int | str) -> blotto.Field:
         options = {each.name: getattr(self, each.name) for each in fields(ReadingSettings)} | self._rules()
         field = blotto.read_field(round_file(source) if isinstance(source, int) else source, **options)
+        if field.illegal > len(field):
+            raise ValueError(
+                f"{source_in_words(source)}: {field.illegal:,} of its {field.illegal + len(field):,} entries are "
+                f"illegal with {field.rules.soldiers:,} soldiers, so the rest would mislead. Check soldiers, step "
+                "and columns. For a plan under new rules, run own/entry."
+            )
+        if remark := race_remark(field.rules):
+            warnings.warn(remark, blotto.FieldWarning, stacklevel=1)
         if len(field) < 2:
             raise ValueError(f"{source}: A tournament needs at least two legal entries, and this has one.")
         return field
@@ -68,14 +87,24 @@ class ReadingSettings(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class BlottoSettings(ReadingSettings):
-    """The parameters of the Blotto chapters."""
+class RuleSettings(ReadingSettings):
+    """Those, and how matches are played and ranked."""
 
-    field: Annotated[int | str, round_or_file] = 1
     ranking: Annotated[Ranking, choice(*get_args(Ranking))] = "margin"
     ties: Annotated[Ties, choice(*get_args(Ties))] = "split"
     step: Annotated[float, number_within(1 / blotto.MAX_SOLDIERS, 1)] = 1
     scoring: Annotated[str | None, text] = None
+
+    def _rules(self) -> dict[str, Any]:
+        scoring = {"scoring": _scoring(self.scoring, self.ties)} if self.scoring else {"ties": self.ties}
+        return {"ranking": self.ranking, "step": self.step, **scoring}
+
+
+@dataclass(frozen=True, kw_only=True)
+class BlottoSettings(RuleSettings):
+    """The parameters of the Blotto chapters."""
+
+    field: Annotated[int | str, round_or_file] = 1
     plan: Annotated[list[float] | None, numbers] = None
     start: Annotated[list[float] | None, numbers] = None
     families: Annotated[int | None, whole(1, 24)] = None
@@ -87,7 +116,7 @@ class BlottoSettings(ReadingSettings):
     top: Annotated[int, whole(1)] = 10
     time_limit: Annotated[float | None, number_within(0, 10**6)] = 60
     max_plans: Annotated[int, whole(1, MAX_PLANS)] = 10_000
-    rounds: Annotated[list[int | str] | None, _rounds] = None
+    rounds: Annotated[list[int | str] | None, rounds_or_files] = None
     percentile: Annotated[float, number_within(0, 100)] = 90
     spacing: Annotated[int, whole(0)] = 5
     leaders: Annotated[float, number_within(0.001, 1)] = 0.1
@@ -107,7 +136,6 @@ class BlottoSettings(ReadingSettings):
             whole_number(self.resamples, "For the forecast chapter, resamples", 1, MAX_RESAMPLES)
         if self.rounds is not None:
             past = [self.load_field(each) for each in self.rounds]
-            blotto.forecasts.check_rounds(past)
             largest = max(map(len, past[1:]), default=2)
             whole_number(largest, "The size of a round to backtest", 2, MAX_BACKTEST_ENTRIES)
         for plan in filter(None, (self.plan, self.start)):
@@ -115,9 +143,20 @@ class BlottoSettings(ReadingSettings):
         if self.families:
             whole_number(self.families, "families", 1, len(set(map(bytes, field.plans))))
 
-    def _rules(self) -> dict[str, Any]:
-        scoring = {"scoring": _scoring(self.scoring, self.ties)} if self.scoring else {"ties": self.ties}
-        return {"ranking": self.ranking, "step": self.step, **scoring}
+
+def race_remark(rules: blotto.Rules) -> str:
+    """Return a sentence if the rules are a race that cannot change who wins a match, and otherwise nothing."""
+    total = float(sum(rules.values))
+    if not isinstance(rules.scoring, blotto.Race) or rules.scoring.target <= total / 2:
+        return ""
+    if rules.scoring.target > total:
+        return (
+            f"The castles are worth only {total:g} points in all, so no match stops early: "
+            f"nobody can reach the race's target of {rules.scoring.target:g}."
+        )
+    return (
+        f"The race's target is over half of the {total:g} points, so stopping early never changes who wins."
+    )
 
 
 def _scoring(spec: str, ties: Ties) -> Scoring:

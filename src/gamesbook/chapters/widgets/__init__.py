@@ -23,6 +23,12 @@ class Widget:
 
 def embed(name: str, label: str, data: dict[str, Any], **fields: Any) -> Widget:
     """Return the form ``name.html``, filled in with `fields`, and the script ``name.js`` that works on `data`."""
+    packed = json.dumps(data, separators=(",", ":"))
+    return render("frame.html", **fields, name=name, label=label, data=packed)
+
+
+def render(template: str, **fields: Any) -> Widget:
+    """Return one of the files here, filled in with `fields`, whose text stays text."""
     assets = {
         file.name: file.read_text(encoding="utf-8")
         for file in files(__name__).iterdir()
@@ -31,12 +37,7 @@ def embed(name: str, label: str, data: dict[str, Any], **fields: Any) -> Widget:
     environment = jinja2.Environment(
         loader=jinja2.DictLoader(assets), autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
     )
-    packed = json.dumps(data, separators=(",", ":"))
-    return Widget(
-        environment.get_template("frame.html").render(
-            fields, name=name, label=label, data=packed, assets=assets
-        )
-    )
+    return Widget(environment.get_template(template).render(fields, assets=assets))
 
 
 def too_large(what: str) -> Widget:

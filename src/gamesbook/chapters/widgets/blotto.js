@@ -24,6 +24,14 @@ function judge(plan, { field, weights, measure, parts, budget, unit }) {
   return { score, change: best.net > level ? { ...best, score: raised } : null };
 }
 
+// Returns the line of the standings that has this plan, or else the place of its score as one more entry.
+function standing(plan, score, { field, weights, entered, entries, standings }) {
+  const k = entered ? field.findIndex((other) => other.every((sent, castle) => sent === plan[castle])) : -1;
+  if (k >= 0) return { name: entered[k][0], score: entered[k][1], place: entered[k][2], copies: weights[k], entries };
+  const place = 1 + sum(standings.map(([other, sharing]) => (other > score + 1e-13 ? sharing : 0)));
+  return { score, place, entries: entries + 1 };
+}
+
 function setUp(form, data, answer) {
   const { plan: input, improve } = form.elements;
   let next;
@@ -36,17 +44,20 @@ function setUp(form, data, answer) {
       if (spare < 0) throw new Refusal(input, `That is ${count(-spare / data.parts, "soldier")} too many.`);
       const record = [0, 0, 0];
       totals(data.result, plan, data.field).forEach((total, k) => (record[payoff(data.result, total) + 1] += data.weights[k]));
+      const { score: outside, change } = judge(plan, data);
+      const { score, place, entries, name, copies } = standing(plan, outside, data);
+      if (name) record[1] -= 1; // an entry does not play itself
       const [losses, ties, wins] = record.map((each) => each * data.weight);
-      const { score, change } = judge(plan, data);
-      const place = 1 + sum(data.standings.map(([other, entries]) => (other > score + 1e-13 ? entries : 0)));
       let advice = "No change of one soldier does better.";
       if (change) {
         next = plan.map((sent, castle) => sent + data.parts * ((castle === change.to) - (castle === change.from)));
         const source = change.from < 0 ? "home" : `castle ${change.from + 1}`;
-        advice = `The best change moves a soldier from ${source} to castle ${change.to + 1}, for ${percent(change.score)}.`;
+        const raised = percent(standing(next, change.score, data).score);
+        advice = `The best change moves a soldier from ${source} to castle ${change.to + 1}, for ${raised}.`;
       }
       return [
-        `A ${data.name} of ${percent(score)}: place ${written(place)} of ${written(data.entries + 1)}.`,
+        `A ${data.name} of ${percent(score)}: place ${written(place)} of ${written(entries)}.`,
+        ...(name ? [`That is the entry of ${name}${copies > 1 ? ` and ${count(copies - 1, "other")}` : ""}.`] : []),
         `${count(wins, "win")}, ${count(ties, "tie")} and ${count(losses, "loss", "losses")}` +
           `${spare ? `, with ${count(spare / data.parts, "soldier")} left at home` : ""}.`,
         advice,

@@ -16,10 +16,17 @@ MAX_SCORED_CASTLES = 10  # under a scoring function, whose table goes into the p
 _EXACT = 2**52  # JavaScript adds whole numbers exactly below this
 
 
-def plan_scorer(field: Field, table: pd.DataFrame, plan: ArrayLike) -> Widget:
-    """Return the tool for a `field` and its standings `table`, showing `plan` at first."""
+def plan_scorer(field: Field, table: pd.DataFrame, plan: ArrayLike, *, recognise: bool = True) -> Widget:
+    """Return the tool for a `field` and its standings `table`, showing `plan` at first.
+
+    It gives an existing entry its own record, unless the field is weighted or `recognise` is false, as for a forecast.
+    """
     rules = field.rules
-    plans, which = np.unique(field.units, axis=0, return_inverse=True)
+    if rules.sees_soldiers:
+        return Widget(
+            "<p>A page cannot run your scoring function. To try a plan, set the parameter plan.</p>"
+        )
+    plans, first, which = np.unique(field.units, axis=0, return_index=True, return_inverse=True)
     if plans.size > min(MAX_NUMBERS, MAX_WORK // rules.castles) or (
         rules.scoring is not None and rules.castles > MAX_SCORED_CASTLES
     ):
@@ -41,7 +48,15 @@ def plan_scorer(field: Field, table: pd.DataFrame, plan: ArrayLike) -> Widget:
         "measure": measure,
         "unit": matches.payoff_unit(rules),
         "name": rules.measure,
+        "entered": None,
     }
+    if recognise and field.weights is None:
+        entries = table.loc[first]
+        names = [
+            name or f"row {row:,}"
+            for name, row in zip(entries.get("name", [""] * len(first)), entries["row"], strict=True)
+        ]
+        data["entered"] = list(zip(names, entries["score"].tolist(), entries["place"].tolist(), strict=True))
     return embed("blotto", "Score a plan", data, plan=listed(rules.check(plan)))
 
 

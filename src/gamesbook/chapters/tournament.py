@@ -1,0 +1,45 @@
+"""What own/tournament tells an organiser about the files."""
+
+import difflib
+from collections.abc import Sequence
+
+import pandas as pd
+
+from gamesbook import blotto
+from gamesbook.blotto.field import name_key
+from gamesbook.chapters import page
+from gamesbook.chapters.settings.blotto import source_in_words
+
+_IN_SIGHT, _FOLDED = 5, 1000  # rows set aside
+_MOST_COMPARED = 300  # names
+
+
+def report_doubts(
+    sources: Sequence[int | str], fields: Sequence[blotto.Field], more: Sequence[str] = ()
+) -> None:
+    """List what deserves a look in each file, and `more`. A long list of rows set aside is folded."""
+    doubts, rows = [], []
+    for source, field in zip(sources, fields, strict=True):
+        prefix = f"{source_in_words(source)}: " * (len(fields) > 1)
+        doubts += [prefix + caution for caution in field.cautions]
+        rows += [
+            f"{prefix}Row {row}{f' ({name})' * bool(name)} does not play: {reason}."
+            for row, name, reason, _ in field.rejected.itertuples(index=False)
+        ]
+    if doubts := [*doubts, *more, *rows[:_IN_SIGHT]]:
+        page.say("**Please check**\n\n" + "\n".join(f"- {page.escape(doubt)}" for doubt in doubts))
+    if rest := rows[_IN_SIGHT:]:
+        page.fold(f"{page.count(len(rest), 'more row')} set aside", map(page.escape, rest[:_FOLDED]))
+
+
+def near_namesakes(season: pd.DataFrame) -> list[str]:
+    """Return a sentence for each two names in a season that look alike and never play in the same round."""
+    played = season.filter(like="round_").notna()
+    absentees = season["name"][~played.all(axis=1)].head(_MOST_COMPARED)
+    names = {name_key(name): (name, played.loc[row].to_numpy()) for row, name in absentees.items()}
+    return [
+        f"{name} and {names[other][0]} count as two players. If they are one, make the names agree."
+        for key, (name, rounds) in names.items()
+        for other in difflib.get_close_matches(key, [each for each in names if each > key], cutoff=0.85)
+        if not (rounds & names[other][1]).any()
+    ]
