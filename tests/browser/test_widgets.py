@@ -8,7 +8,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from gamesbook import blotto, equilibrium, halite, risk
-from gamesbook.chapters.page import count, listed
+from gamesbook._core.resources import ROOT
+from gamesbook.chapters.page import count, listed, percent
 from gamesbook.chapters.widgets.blotto import plan_scorer
 from gamesbook.chapters.widgets.equilibrium import opponent
 from gamesbook.chapters.widgets.risk import odds_calculator
@@ -27,16 +28,19 @@ def answer(page):
     return " ".join(page.get_by_role("status").inner_text().split())
 
 
-def shares(share):
-    """Return the ways to write a share, which are two if it lies halfway between tenths of a per cent."""
-    return {f"{round(share + nudge, 3) + 0.0:.1%}" for nudge in (-1e-9, 1e-9)}
+def standing(plan, field, table):
+    """Return the record, place and number of entries: from the standings if they have the plan."""
+    for entry in table.itertuples() if field.weights is None else []:
+        if entry.plan == pytest.approx(plan):
+            return entry, entry.place, len(field)
+    record = blotto.score(plan, field)
+    return record, blotto.place(record.score, table), len(field) + 1
 
 
 def assert_scores(page, plan, field, table):
     page.fill("[name=plan]", listed(plan))
-    text, record = answer(page), blotto.score(plan, field)
-    place = f"place {blotto.place(record.score, table):,} of {len(field) + 1:,}."
-    assert any(f"A {field.rules.measure} of {share}: {place}" in text for share in shares(record.score))
+    text, (record, place, entries) = answer(page), standing(plan, field, table)
+    assert f"A {field.rules.measure} of {record.score:z.1%}: place {place:,} of {entries:,}." in text
     wins, ties, losses = (round(each) for each in (record.wins, record.ties, record.losses))
     assert f"{count(wins, 'win')}, {count(ties, 'tie')} and {count(losses, 'loss', 'losses')}" in text
     spare = sum(plan) <= field.rules.soldiers - 1 + 1e-9
@@ -44,7 +48,7 @@ def assert_scores(page, plan, field, table):
     best = max([plan, *gifts, *blotto.neighbours(plan)], key=lambda each: blotto.score(each, field).score)
     assert ("No change of one soldier" in text) == (best is plan)
     if best is not plan:
-        assert any(f"for {share}." in text for share in shares(blotto.score(best, field).score))
+        assert f"for {standing(best, field, table)[0].score:z.1%}." in text
         page.press("[name=improve]", "Enter")
         assert [float(word) for word in page.input_value("[name=plan]").split(",")] == pytest.approx(best)
 
@@ -88,6 +92,34 @@ def test_the_button_climbs_as_python_does_in_the_riddlers_field(page, round_1):
     ):
         page.fill("[name=plan]", typed)
         assert (answer(page), page.get_attribute("[name=plan]", "aria-invalid")) == (message, "true")
+
+
+def test_the_scorer_gives_an_entry_its_line_of_the_standings_however_it_is_pasted(page, round_1):
+    table = blotto.standings(round_1)
+    page.set_content(plan_scorer(round_1, table, [10] * 10).html)
+    for entry in table.iloc[[0, 1, 700, -1]].itertuples():
+        plan = entry.plan
+        for typed in (f"{listed(plan)}.", f"{plan},", str(list(plan)), "-".join(map(str, plan))):
+            page.fill("[name=plan]", typed)
+            assert answer(page).startswith(
+                f"A margin of {entry.margin:.1%}: place {entry.place:,} of 1,387. "
+            )
+        assert f"{count(entry.wins, 'win')}, {count(entry.ties, 'tie')} and {entry.losses:,} loss" in answer(
+            page
+        )
+    page.set_content(plan_scorer(round_1, table, table.plan.iloc[0], recognise=False).html)
+    assert "68.3%: place 2 of 1,388" in answer(page)
+
+
+def test_scripts_tables_and_sentences_round_alike(page):
+    fractions = [net / matches for matches in (16, 80, 400, 2000, 3000) for net in range(-matches, matches)]
+    script = (ROOT / "src/gamesbook/chapters/widgets/common.js").read_text(encoding="utf-8")
+    rounded = page.evaluate(f"(shares) => {{ {script}; return shares.map(percent); }}", fractions)
+    assert (
+        rounded
+        == list(map(percent, fractions))
+        == [f"{each:.1%}".replace("-0.0", "0.0") for each in fractions]
+    )
 
 
 def test_what_is_too_large_for_a_page_gets_a_sentence():

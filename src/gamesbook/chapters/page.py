@@ -15,6 +15,7 @@ import pandas as pd
 from IPython.display import display
 
 from gamesbook.chapters import TABLES_VARIABLE
+from gamesbook.chapters.widgets import Widget
 
 _PHONE, _WRAP = 40, 12  # characters: across a phone, and in the longest cell that stays on one line
 _LONG = ' class="long"'
@@ -29,6 +30,11 @@ def fold(summary: str, lines: Iterable[str]) -> None:
     """Show a list of Markdown `lines` that opens at a tap on its plain `summary`."""
     items = "".join(f"- {line}\n" for line in lines)
     say(f"<details><summary>{html.escape(summary)}</summary>\n\n{items}\n</details>")
+
+
+def put(tool: Widget) -> None:
+    """Show a tool from `gamesbook.chapters.widgets`."""
+    _display({"text/html": tool.html})
 
 
 def escape(text: object) -> str:

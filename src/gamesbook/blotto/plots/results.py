@@ -26,8 +26,8 @@ def leaders(
     ax.plot(ranges["place"], rows, "o", color=theme.INK, ms=5, label="real place")
     names = ranges["name"] if "name" in ranges else [""] * len(ranges)
     labels = [
-        theme.label(name or f"row {row}", f"row {row}", 14)
-        for name, row in zip(names, ranges["row"], strict=True)
+        theme.label(name or f"Row {row}", f"place {place}", 16)
+        for name, row, place in zip(names, ranges["row"], ranges["place"], strict=True)
     ]
     ax.set_yticks(rows, labels)
     last = int(max(ranges["worst"].max(), ranges["place"].max()))

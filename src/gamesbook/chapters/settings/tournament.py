@@ -1,5 +1,6 @@
 """The parameters of own/tournament."""
 
+import warnings
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,7 +46,10 @@ class TournamentSettings(RuleSettings):
         for number, source in enumerate(self.sources):
             if known[number] in known[:number]:
                 raise ValueError(f"rounds lists {source_in_words(source)} twice. Keep one.")
-            field = self._read(source)
+            with warnings.catch_warnings(record=True, action="always") as doubts:
+                field = self._read(source)
+            for doubt in doubts:
+                warnings.warn(f"{source_in_words(source)}: {doubt.message}", doubt.category, stacklevel=1)
             if len(known) > 1 and not any(field.names or ()):
                 raise ValueError(
                     f"A season is added up by name, but {source_in_words(source)} has none. Set name_column."

@@ -19,7 +19,7 @@ function percent(share) {
 // Reads an input as a list of multiples of 1 / parts, and returns them in those units.
 // It takes a list as any page prints it: in brackets, joined by dashes, or at the end of a sentence.
 function numbers(input, parts = 1) {
-  const bare = input.value.replace(/^[\s([{]+|[\s)\]}.]+$/g, "").replace(/(\d)[-\u2013](?=\d)/g, "$1 ");
+  const bare = input.value.replace(/^[\s([{]+|[\s)\]}.,]+$/g, "").replace(/(\d)[-\u2013](?=\d)/g, "$1 ");
   return bare.split(/[\s,;]+/).filter(Boolean).map((word) => {
     const units = /^(\d+\.?\d*|\.\d+)$/.test(word) ? word * parts : NaN;
     if (Math.abs(units - Math.round(units)) < 1e-7) return Math.round(units);

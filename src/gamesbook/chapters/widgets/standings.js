@@ -76,7 +76,7 @@ function setUp(form, data, answer) {
     if (opened?.hidden) close();
     if (play && wanted && found.length === 1) open(found[0]);
     more.hidden = shown.size === found.length;
-    const status = found.length ? `Showing ${written(shown.size)} of ${count(found.length, "entry", "entries")}.` : "No entry has that name.";
+    const status = found.length ? `Showing ${written(shown.size)} of ${written(found.length)}.` : "Nobody has that name.";
     answer(() => (wanted || !more.hidden ? [status] : []));
   };
   if (play) {

@@ -51,7 +51,7 @@ def _searchable(label: str, columns: dict[str, Any], data: dict[str, Any], missi
 
 def head_to_head(field: Field, table: pd.DataFrame) -> Widget:
     """Return the result of every match, as a grid in the order of the standings `table`."""
-    rows = zip(table["place"], _labels(table), _results(field, table).tolist(), strict=True)
+    rows = zip(_labels(table), _results(field, table).tolist(), strict=True)
     return render("grid.html", rows=list(rows))
 
 
