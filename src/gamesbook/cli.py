@@ -71,7 +71,7 @@ def run(
 ) -> None:
     """Rerun a part or a chapter, and write notebooks, HTML pages and CSV tables.
 
-    For example: gamesbook run blotto -p field office.csv --out report
+    For example: gamesbook run own/tournament -p field office.csv --out report
     """
     from gamesbook.publishing import running
 
