@@ -79,7 +79,7 @@ def test_a_forecast_never_sees_its_round_or_a_later_one():
 def test_equal_searches_are_made_once_and_unequal_ones_never_confused(monkeypatch):
     made, field = [], crowd(41)
     monkeypatch.setattr(forecasts, "search", lambda *given: made.append(given) or blotto.search(*given))
-    forecasts.shared_search(field, 9, 0).drop(columns="plan", inplace=True)
+    forecasts.shared_search(field, 9, 0).pop("plan")
     variants = [
         (crowd(41), 9, 0),
         (field, 9, 1),
