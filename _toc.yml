@@ -28,6 +28,7 @@ parts:
   - caption: Your own
     chapters:
       - file: book/own/tournament
+      - file: book/own/entry
   - caption: Reference
     chapters:
       - file: book/rerunning

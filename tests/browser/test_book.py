@@ -29,6 +29,7 @@ TOOLS = {  # the control, what is typed in it, where the result appears, and wha
     "equilibrium/cycle": ("[name=plan]", "6 0 0", "[role=status]", "exploitability of 1,"),
     "risk/battles": ("[name=attackers]", "2", "[role=status]", "them all is 0%"),
     "own/tournament": ("[name=find]", "viol", "[role=status]", "Showing 1 of 1."),
+    "own/entry": ("[name=plan]", "0 6 7 12 12 21 3 32 3 4", "[role=status]", "83.7%: place 1 of"),
     "halite/bot": ("[type=range]", "37", ".halite-step", "Step 37"),
 }
 

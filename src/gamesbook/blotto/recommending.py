@@ -119,7 +119,7 @@ def recommend(
     """
     seed, rounds = whole_number(seed, "seed", 0), list(past or [])
     for number, field in enumerate(rounds, start=1):
-        check_mostly_legal(field, f"Past round {number}")
+        _check_mostly_legal(field, number)
     rivals = (len(rounds[-1]) if rounds else 100) if entries is None else entries
     rivals = whole_number(rivals, "entries", 1, MAX_ENTRIES)
     repeated = choosing.is_repeat(rules, rounds)
@@ -148,15 +148,12 @@ def recommend(
     )
 
 
-def check_mostly_legal(field: Field, name: str) -> None:
-    """Raise FieldError if most of a field's rows were set aside: those that remain say little about the crowd."""
-    aside = field.rejected
-    if len(aside) > len(field):
+def _check_mostly_legal(field: Field, number: int) -> None:
+    if field.illegal > len(field):
         raise FieldError(
-            f"{name} was read as a game of {board_in_words(field.rules)}, which sets aside {len(aside):,} of "
-            f"its {len(aside) + len(field):,} rows. The first is row {aside['row'].iloc[0]}: "
-            f"{aside['reason'].iloc[0]}. No advice can rest on so few. Read the round under the rules by which "
-            "it was played. For a contest with other rules, use gamesbook run own/entry or blotto.recommend."
+            f"Past round {number} was read as a game of {board_in_words(field.rules)}, which makes "
+            f"{field.illegal:,} of its {field.illegal + len(field):,} rows illegal. No advice can rest on the few "
+            "that remain. Read the round under the rules by which it was played; recommend will rescale it."
         )
 
 
