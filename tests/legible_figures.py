@@ -22,4 +22,7 @@ def _guard_show():
 
 
 if __name__ == "__main__":
+    import gc
+
+    gc.set_threshold(100_000)  # as in the kernels of gamesbook run
     _guard_show()

@@ -47,7 +47,7 @@ def test_a_shared_first_place_names_everyone_and_the_page_stands_alone():
     assert "300 soldiers for 3 castles worth 1, 1, 1 points" in opening
     assert not soup.select("a, link, script[src], iframe, pre")
     assert [image["src"][:14] for image in soup.select("img[alt]")] == ["data:image/png"] * 2
-    best = tuple(map(int, re.search(r"we found is (\d+), (\d+), (\d+)\.", text).groups()))
+    best = tuple(map(int, re.search(r"(?:found is|more than) (\d+), (\d+), (\d+)\.", text).groups()))
     assert blotto.score(best, blotto.read_field("cycle.csv", values=[1, 1, 1])).wins == 4
     assert "it would have won, with 4 wins" in text
 

@@ -13,7 +13,8 @@ import yaml
 from gamesbook._core.resources import ROOT
 from gamesbook.publishing import launch, output
 
-_JUPYTER_BOOK = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+_MAIN = "import gc; gc.set_threshold(100_000); from jupyter_book.cli.main import main; main()"
+_JUPYTER_BOOK = [sys.executable, "-c", _MAIN]
 
 
 def build(out: str | os.PathLike[str] = "site", repository: str | None = None) -> Path:

@@ -29,7 +29,7 @@ def standings_table(field: Field, table: pd.DataFrame, hide_plans: bool = False)
             data |= {"whole": rules.whole_values, "share": 0.5 * (rules.ties == "split")}
     if "whole" not in data and len(table) <= MAX_REPLAYED:
         data["results"] = _packed(_results(field, table))
-    columns = {"#": table["place"], "name": _labels(table), rules.measure: table["score"].map(percent)}
+    columns = {"#": table["place"], "name": labels(table), rules.measure: table["score"].map(percent)}
     columns |= {"won": table["wins"], "tied": table["ties"], "lost": table["losses"]}
     opens = "whole" in data or "results" in data
     missing = "matches" if not opens else "" if hide_plans or "plans" in data else "plans"
@@ -51,11 +51,11 @@ def _searchable(label: str, columns: dict[str, Any], data: dict[str, Any], missi
 
 def head_to_head(field: Field, table: pd.DataFrame) -> Widget:
     """Return the result of every match, as a grid in the order of the standings `table`."""
-    rows = zip(_labels(table), _results(field, table).tolist(), strict=True)
+    rows = zip(labels(table), _results(field, table).tolist(), strict=True)
     return render("grid.html", rows=list(rows))
 
 
-def _labels(table: pd.DataFrame) -> list[str]:
+def labels(table: pd.DataFrame) -> list[str]:
     """Return the names, with its row in the file after any that is blank or repeated."""
     names = table["name"] if "name" in table else pd.Series("", table.index)
     return [

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.stats import t
+from scipy.special import stdtrit
 
 from gamesbook._core.annotations import checked, table_from
 
@@ -44,7 +44,7 @@ def edge(
     if len(shares) < 2:
         raise ValueError(f"{one!r} and {other!r} met in {len(shares)} games. An interval takes at least 2.")
     share, games = float(shares.mean()), len(shares)
-    margin = float(t.ppf(0.975, games - 1) * shares.std(ddof=1) / games**0.5)
+    margin = float(stdtrit(games - 1, 0.975) * shares.std(ddof=1) / games**0.5)
     if not margin:  # every game went the same way, so take the exact binomial bound
         margin = 1 - 0.025 ** (1 / games)
     return Edge(share, max(share - margin, 0.0), min(share + margin, 1.0), games)
