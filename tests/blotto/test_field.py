@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from gamesbook import blotto
+from gamesbook.blotto.field import name_key
 
 RULES = blotto.Rules([1, 2, 3], 10)
 
@@ -34,6 +35,24 @@ def test_a_total_cannot_overflow_into_legality():
     with pytest.warns(blotto.FieldWarning):
         field = blotto.Field(np.array([[2**63 - 1, 2**63 - 1, 3], [1, 1, 1]]), RULES)
     assert len(field) == 1
+
+
+def test_only_illegal_entries_count_as_illegal():
+    plans = [[1, 2, 7], [9, 9, 9], [9, 9, 9], [0, 0, 3]]
+    with pytest.warns(blotto.FieldWarning, match="2 of 4 rows, which play no matches"):
+        field = blotto.Field(plans, RULES, strays={3: "it is a total"}, dropped={4: "it came late"})
+    assert (field.illegal, field.rejected.row.tolist()) == (1, [2, 3, 4])
+    assert len(blotto.Field(plans[::3], RULES, dropped={2: "it came late"}, strict=True)) == 1
+
+
+def test_cautions_are_notes_too():
+    field = blotto.Field([[1, 2, 7]], RULES, notes=["A.", "B."], cautions=["B.", "C."])
+    assert (field.notes, field.cautions) == (("A.", "B.", "C."), ("B.", "C."))
+
+
+def test_case_unicode_form_and_spacing_make_no_new_name():
+    assert len(set(map(name_key, ["Zoë Lee", "ZOE\u0308  LEE ", "\uff3aoë\xa0Lee"]))) == 1
+    assert name_key("Zoe Lee") != name_key("Zoë Lee")
 
 
 def test_strict_raises():

@@ -1,6 +1,12 @@
-"""From a spreadsheet to a field. book/own-tournament.md describes the result for users.
+"""From a file to a field. book/reading-a-file.md gives the principles, and what follows from them.
 
-`sheets` opens the file as rows of text, and `cells` says what number a cell holds. `headers` finds the
-header, and `labels` says what its words mean. `castles` and `names` pick the columns of a `table`, and
-`rows` turns their cells into plans. `reader` runs these steps in order.
+`reader` runs these steps in order:
+
+1. `sources` opens `text`, `workbooks` or a DataFrame as rows of text, a `sheets.Sheet`.
+2. `layouts` tries each way in which the entries could lie in it, and lets the totals choose: as rows or columns
+   (`entries`, with `headers` and `castles`), as `lines` of text or single cells (`runs`), or in `long` form.
+3. `rows` turns cells into plans, `summaries` finds the rows that are no entries, and `names` and `repeats`
+   say whose they are.
+
+`cells` says what a cell holds, `labels` what a header's words mean, and `table` how well columns agree.
 """

@@ -31,7 +31,7 @@ def find_castles(table: Table, count: int | None, taken: list[int]) -> tuple[lis
     if len(castles) < 2:
         raise FieldError(
             "It has no table with a row for each entry and a column of numbers for each castle. "
-            "If it does, set columns to the castle columns, such as columns='B:K'."
+            "If it does, set columns to the castle columns, such as columns='B:K', or to a column of whole plans."
         )
     if len(castles) > MAX_CASTLES:
         raise FieldError(f"It has {len(castles):,} castles, but the limit is {MAX_CASTLES}.")
@@ -112,11 +112,15 @@ def _candidates(table: Table, taken: list[int]) -> list[int]:
 
 def _could_complete_totals(table: Table, column: int) -> bool:
     """Rule out the columns that would make totals agree by design or by accident, not by being castles."""
-    return not labels.is_remainder(table.labels[column]) and not table.counts_rows(column)
+    label = table.labels[column]
+    return not (labels.is_remainder(label) or labels.is_remark(label) or table.counts_rows(column))
 
 
 def _trim(table: Table, columns: list[int], count: int | None, labelled: bool = True) -> list[int]:
     """Remove from both ends of `columns` any index, time stamp, total or stray cell."""
+    if len(columns) > 2 and table.counts_rows(columns[0]) and not table.labels[columns[0]]:
+        names_follow = any(table.filled(c) for c in range(columns[0] + 1, columns[1]))
+        columns = columns[1:] if names_follow else columns
     while len(columns) > max(2, count or 0):
         for edge in (columns[0], columns[-1]):
             rest = [c for c in columns if c != edge]
@@ -154,7 +158,8 @@ def _is_marker(table: Table, edge: int, rest: list[int], gain: float) -> bool:
     cells, rows = table.numbers[:, edge], len(table.rows)
     is_key = len(set(cells.tolist())) == rows and (edge < rest[0] or any(cells % 1))
     is_stray = edge > rest[-1] and 2 * len(table.filled(edge)) < rows
-    return bool((rows > 2 and table.counts_rows(edge)) or (gain > 0 and (is_key or is_stray)))
+    is_far = is_stray and edge > rest[-1] + 3
+    return bool((rows > 2 and table.counts_rows(edge)) or (gain > 0 and (is_key or is_stray)) or is_far)
 
 
 def _with_blank_columns(table: Table, castles: list[int], count: int | None) -> list[int]:
@@ -171,7 +176,7 @@ def _with_blank_columns(table: Table, castles: list[int], count: int | None) -> 
     inside = [c for c in blank if castles[0] < c < castles[-1]]
     if doubtful := [c for c in blank if c not in inside] if headed else inside:
         reason = f"column {table.describe(doubtful[0])} is empty, and may or may not be a castle"
-        raise _ambiguous(reason, sorted(castles + inside + doubtful), otherwise=castles)
+        raise _ambiguous(reason, sorted({*castles, *inside, *doubtful}), otherwise=castles)
     return sorted(castles + inside)
 
 
@@ -206,7 +211,8 @@ def _refuse_if_one_is_extra(table: Table, castles: list[int]) -> None:
             )
     if not table.soldiers and rows > 2 and agreed < max(2, rows / 5):
         raise _ambiguous(
-            "few rows have the same total. Each row must be one entry; if it is, set soldiers", castles
+            "few rows have the same total. If each row is one entry, set soldiers; if not, set layout",
+            castles,
         )
 
 

@@ -11,8 +11,6 @@ from gamesbook.blotto.reading.sheets import TOP_ROWS, Sheet
 
 def locate(sheet: Sheet, header: int | None, soldiers: int | None) -> tuple[int | None, int]:
     """Return the positions in ``sheet.rows`` of the header, if there is one, and of the first entry."""
-    if not sheet.rows:
-        raise FieldError("It is empty.")
     top = sheet.rows[:TOP_ROWS]
     if header is None:
         head = _find_header(top, soldiers)
@@ -32,6 +30,18 @@ def locate(sheet: Sheet, header: int | None, soldiers: int | None) -> tuple[int 
     return head, head + 1
 
 
+def labels_at(sheet: Sheet, head: int | None) -> list[str]:
+    """Return the header's labels. In a header of two rows, the upper one fills the gaps above text."""
+    if head is None:
+        return [""] * len(sheet.rows[0])
+    lower, upper, below = sheet.rows[head], sheet.rows[max(head - 1, 0)], sheet.rows[head + 1 :][:1]
+    if all(lower) or not below or sum(map(bool, upper)) < 2 or any(map(is_number, upper)):
+        return lower
+    return [
+        low or ("" if is_number(cell) else up) for low, up, cell in zip(lower, upper, below[0], strict=True)
+    ]
+
+
 def _find_header(top: list[list[str]], soldiers: int | None) -> int | None:
     numeric = [[is_number(cell) for cell in row] for row in top]
     counts = [sum(row) for row in numeric]
@@ -41,8 +51,6 @@ def _find_header(top: list[list[str]], soldiers: int | None) -> int | None:
     for i, row in enumerate(top[: first_plan + 3]):
         if len(set(map(labels.castle_number, row)) - {None}) > 1 and counts[i] <= usual / 2:
             return i
-    if first_plan < len(top) and _is_numeric_header(top[first_plan], top[first_plan + 1 :], soldiers):
-        return first_plan
 
     # Otherwise it is the row above the entries that labels the most columns of numbers.
     columns = [c for c, flags in enumerate(zip(*numeric[first_plan:], strict=True)) if any(flags)]
@@ -51,13 +59,16 @@ def _find_header(top: list[list[str]], soldiers: int | None) -> int | None:
     labelled = [
         len({row[c] for c in columns if row[c] and not is_number(row[c])}) for row in top[:first_plan]
     ]
-    return labelled.index(max(labelled)) if labelled and max(labelled) > max(len(columns) / 2, 1) else None
+    most, row = max(labelled, default=0), top[first_plan]
+    if any(labels.words(cell) in ("name", "names", "timestamp") for cell in row):
+        return first_plan
+    if most < len(columns) and _is_numeric_header(row, top[first_plan + 1 :], soldiers):
+        return first_plan
+    return labelled.index(most) if most > max(len(columns) / 2, 1) else None
 
 
 def _is_numeric_header(row: list[str], below: list[list[str]], soldiers: int | None) -> bool:
     """Say whether a row such as "1,2,3,4" or "Team,3,5,8" labels the castles, rather than being a plan."""
-    if any(labels.words(cell) in ("name", "names", "timestamp") for cell in row):
-        return True
     if not below:
         return False
     columns = [c for c, cell in enumerate(row) if is_number(cell)]
@@ -73,7 +84,8 @@ def _is_numeric_header(row: list[str], below: list[list[str]], soldiers: int | N
     )
     untitled = not row[0] and all(other[0] for other in below)
     if not fits_the_budget:
-        return counts_up or untitled or (titled and len(cells) == sum(map(is_number, below[0])))
+        is_series = counts_up and (titled or 0 in columns or sorted(cells) in (cells, cells[::-1]))
+        return is_series or untitled or (titled and len(cells) == sum(map(is_number, below[0])))
     if counts_up and (titled or untitled):
         return True
     if counts_up and len(cells) > 3 and cells == sorted(cells):

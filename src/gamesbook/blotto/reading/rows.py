@@ -1,14 +1,15 @@
-"""Turn the castle cells of each row into a plan, and find the budget."""
+"""Turn the castle cells of each row into a plan, find the budget, and account for each row's numbers."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from gamesbook.blotto.field import FieldError
 from gamesbook.blotto.reading import labels
-from gamesbook.blotto.reading.cells import BLANKS, is_number, number
-from gamesbook.blotto.reading.table import Table, spell
+from gamesbook.blotto.reading.cells import BLANKS, is_number, number, quotable
+from gamesbook.blotto.reading.entries import Entries
+from gamesbook.blotto.reading.table import spell
 from gamesbook.blotto.rules import MAX_SOLDIERS, Rules
 
 
@@ -17,6 +18,7 @@ class Reading:
     """Each row's castle cells, as numbers, text or "" for a blank, and how often each total occurs."""
 
     plans: list[list[Any]]
+    sums: list[float | None]  # None for a row with text or with nothing
     totals: Counter[int]
     budget: int
 
@@ -26,34 +28,43 @@ class Reading:
         return self.totals[self.budget]
 
 
-def summary_label(row: list[str]) -> str | None:
-    """Return the label of a row such as "Total" or "Points", which is its first filled cell."""
-    label = next(filter(None, row))
-    return label if labels.is_summary(label) else None
-
-
-def read_plans(rows: list[list[str]], castles: list[int], soldiers: int | None, divided: bool) -> Reading:
+def read_plans(entries: Entries, soldiers: int | None, divided: bool) -> Reading:
     """Read the numbers. If "1,200" could be thousands or a decimal, take the reading that fits the budget best."""
+    rows, castles = entries.rows, entries.castles
     distinct = {row[c] for row in rows for c in castles}
     doubtful = sorted(cell for cell in distinct if number(cell) != number(cell, thousands=False))
-    is_entry = [not summary_label(row) for row in rows]
+    counted = [
+        i
+        for i, n in enumerate(entries.numbers)
+        if not (n in entries.faults or n in entries.strays or labels.is_summary(labels.row_label(rows[i])))
+    ]
     readings = []
     for thousands in (True, False) if doubtful else (True,):
         parsed: dict[str, Any] = {
-            cell: cell if (n := number(cell, thousands)) is None else n for cell in distinct
+            cell: quotable(cell) if (n := number(cell, thousands)) is None else n for cell in distinct
         }
         parsed |= dict.fromkeys(BLANKS, "")
         plans = [[parsed[row[c]] for c in castles] for row in rows]
-        totals = _totals((plan for plan, counted in zip(plans, is_entry, strict=True) if counted), divided)
+        sums = list(map(_sum, plans))
+        totals = Counter(
+            int(total)
+            for i in counted
+            if (total := sums[i]) and total % 1 == 0 and (divided or isinstance(total, int))
+            if min(filter(None, plans[i])) > 0
+        )
         commonest = max(((count, total) for total, count in totals.items()), default=(0, 0))[1]
-        readings.append(Reading(plans, totals, soldiers or commonest))
+        readings.append(Reading(plans, sums, totals, soldiers or commonest))
     best = max(readings, key=lambda reading: reading.on_budget)
     if any(other.on_budget == best.on_budget and other.budget != best.budget for other in readings):
         raise FieldError(
             f"The cell {doubtful[0]!r} could be thousands or a decimal. Set soldiers to settle it."
         )
     if not best.budget:
-        raise FieldError(f"No row has whole numbers of soldiers in all of the columns {spell(castles)}.")
+        if entries.faults:
+            row = min(entries.faults)
+            raise FieldError(f"No entry is legal. The first is row {row}: {entries.faults[row]}.")
+        where = spell(list(entries.spent) or castles)
+        raise FieldError(f"No row has whole numbers of soldiers in all of the columns {where}.")
     if best.budget > MAX_SOLDIERS:
         raise FieldError(
             f"The most common total is {best.budget:,} soldiers, but the limit is {MAX_SOLDIERS:,}."
@@ -61,58 +72,37 @@ def read_plans(rows: list[list[str]], castles: list[int], soldiers: int | None, 
     return best
 
 
-def _totals(plans: Iterable[list[Any]], divided: bool = True) -> Counter[int]:
-    """Count the whole totals of the rows that have only blanks and numbers, whole unless soldiers may be `divided`."""
-    filled, allowed = (list(filter(None, plan)) for plan in plans), {int, float} if divided else {int}
-    sums = (
-        round(sum(cells), 6)
-        for cells in filled
-        if cells and set(map(type, cells)) <= allowed and min(cells) > 0
-    )
-    return Counter(int(total) for total in sums if total % 1 == 0)
+def _sum(plan: list[Any]) -> float | None:
+    try:
+        return None if plan.count("") == len(plan) else round(sum(filter(None, plan)), 6)
+    except TypeError:
+        return None
 
 
-def find_strays(
-    rows: list[list[str]], reading: Reading, table: Table, castles: list[int], rules: Rules
-) -> dict[int, str]:
-    """Return, by position, why any row is no entry, or has more numbers than there are castles."""
-    after = max(castles) + 1
-    spare = after < len(table.labels) and not table.labels[after]
-    spare = spare and 2 * sum(map(is_number, table.filled(after))) < len(table.rows)
+def find_spills(entries: Entries, reading: Reading) -> dict[int, str]:
+    """Return, by position, the rows in which a number of the plan seems to lie just outside the castles."""
+    table, before, after = entries.table, min(entries.castles) - 1, max(entries.castles) + 1
+    is_spare = after < len(table.labels) and 2 * sum(map(is_number, table.filled(after))) < len(table.rows)
+    is_text = before >= 0 and before not in table.numeric and not entries.spent
     faults = {}
-    for i, (row, plan) in enumerate(zip(rows, reading.plans, strict=True)):
-        # Someone may be called Max or Worth. Such a row stays if it meets the budget and lies among the entries.
-        if (label := summary_label(row)) and (
-            _totals([plan]) != Counter([reading.budget]) or _is_at_an_end(i, label, rows)
-        ):
-            faults[i] = f"it is labelled {label!r}, so it is not taken for an entry"
-        elif row == table.labels:
-            faults[i] = "it repeats the header"
-        elif spare and is_number(row[after]):
+    for i, (row, total) in enumerate(zip(entries.rows, reading.sums, strict=True)):
+        extra = number(row[after]) if is_spare else None
+        if extra is not None and (not table.labels[after] or (extra and total == reading.budget - extra)):
             faults[i] = f"it has an extra number, {row[after]}, after the last castle"
-    # The castles' values are often typed under the header, in a row with no name.
-    first = reading.plans[0]
-    nameless = not rows[0][0] and 0 not in castles and all(row[0] for row in rows[1:])
-    if nameless and (tuple(first) == rules.values or _totals([first]) != Counter([reading.budget])):
-        faults.setdefault(0, "it has no name and lies under the header, like a row of castle values")
+        elif is_text and not row[after - 1] and re.search(r"(^|[ :])0$", row[before]):
+            faults[i] = "its numbers seem to begin one column early"
     return faults
 
 
-def _is_at_an_end(position: int, label: str, rows: list[list[str]]) -> bool:
-    return position in (0, len(rows) - 1) and label.casefold() not in ("max", "min")
-
-
-def fill_blanks(plans: list[list[Any]], rules: Rules) -> tuple[list[int], dict[int, str]]:
+def fill_blanks(plans: list[list[Any]], rules: Rules, skipped: set[int]) -> tuple[list[int], dict[int, str]]:
     """Write zeros for blanks where the row then meets the budget. Return those rows, and why the others fail."""
     filled, faults = [], {}
     for i, plan in enumerate(plans):
-        if "" not in plan:
+        if "" not in plan or i in skipped:
             continue
         zeroed = [cell or 0 for cell in plan]
         if fault := rules.fault(zeroed):
             faults[i] = fault
-        elif set(plan) == {""}:
-            faults[i] = "all its castles are blank"
         elif sum(zeroed) < rules.soldiers - 1e-9:
             sent = f"{sum(zeroed):,} of the {rules.soldiers:,} soldiers"
             faults[i] = f"castle {plan.index('') + 1} is blank, and the rest send only {sent}"

@@ -10,9 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamesbook.blotto.field import FieldError
-from gamesbook.blotto.reading.cells import BLANKS, is_number, rough_number, tidy
+from gamesbook.blotto.reading.cells import BLANKS, EMAIL, is_error, is_number, rough_number, tidy
+from gamesbook.blotto.reading.labels import is_summary, row_label
 
 Columns = str | int | Iterable[str | int]
+
+_SAMPLE_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,8 @@ class Table:
         ]
 
     def filled(self, column: int) -> list[str]:
-        """Return the cells of `column` that are not blank."""
-        return [row[column] for row in self.rows if row[column] not in BLANKS]
+        """Return the cells of `column` that are neither blank nor errors."""
+        return [cell for row in self.rows if (cell := row[column]) not in BLANKS and not is_error(cell)]
 
     def counts_rows(self, column: int) -> bool:
         """Say whether `column` mostly goes up by one from row to row."""
@@ -46,15 +49,41 @@ class Table:
 
     def agreement(self, columns: Iterable[int]) -> float:
         """Count the rows in which `columns` add up to the budget, or else to their most common total."""
-        totals = Counter(self.numbers[:, list(columns)].sum(axis=1).round(6).tolist())
-        common = max(totals.values())
-        # With a known budget, the most common total only breaks ties.
-        return totals[self.soldiers] + common / (len(self.rows) + 1) if self.soldiers else common
+        return agreement(self.numbers[:, list(columns)].sum(axis=1).tolist(), self.soldiers)
+
+    def heading(self, column: int) -> str:
+        """Return the column's label, without any e-mail address."""
+        return EMAIL.sub("…", self.labels[column])
 
     def describe(self, column: int) -> str:
         """Return the column's letter, with its label if it has one."""
-        label = self.labels[column]
+        label = self.heading(column)
         return letter(column) + (f" ({label[:50]}{'…' * (len(label) > 50)})" if label else "")
+
+
+def agreement(totals: Iterable[float], soldiers: int | None) -> float:
+    """Count the totals that equal the budget, or else the most common total."""
+    counts = Counter(round(total, 6) for total in totals)
+    common = max(counts.values())
+    # With a known budget, the most common total only breaks ties.
+    return counts[soldiers] + common / (counts.total() + 1) if soldiers else common
+
+
+def sample(labels: list[str], rows: list[list[str]], soldiers: int | None, may_shift: bool = True) -> Table:
+    """Return enough ordinary rows to judge the columns by."""
+    rows = rows[:: -(-len(rows) // _SAMPLE_ROWS)]
+    rows = [row for row in rows if not is_summary(row_label(row)) and row != labels] or rows
+    # A template's unused rows have an index and a total of 0, and no plan.
+    rows = [row for row in rows if any(cell != "0" and is_number(cell) for cell in row[1:])] or rows
+    table, width = Table(labels, rows, soldiers), len(labels)
+    if (
+        may_shift
+        and labels[0]
+        and not labels[-1]
+        and table.agreement(range(1, width)) >= max(2 * table.agreement(range(width - 1)), 2)
+    ):
+        return Table(["", *labels[:-1]], rows, soldiers)  # R writes no label above its row names
+    return table
 
 
 def letter(column: int) -> str:

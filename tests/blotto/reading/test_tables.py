@@ -1,12 +1,9 @@
-"""Files as people save them. In the short cases, " / " is a line break."""
+"""Tables with a row for each entry, as people save them. In the short cases, " / " is a line break."""
 
 import csv
-import datetime
 
 import blotto_reference as reference
 import numpy as np
-import openpyxl
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,16 +14,6 @@ PLANS = [[2, 3, 5, 10], [6, 0, 4, 10], [9, 9, 1, 1], [0, 0, 0, 20], [4, 4, 4, 4]
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed")
 CASTLES = "Castle 1,Castle 2,Castle 3,Castle 4"
 PLACES = "North,South,East,West"
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(text, **options):
-        path = tmp_path / "field.csv"
-        path.write_bytes(text if isinstance(text, bytes) else text.replace(" / ", "\n").encode())
-        return blotto.read_field(path, **options)
-
-    return read
 
 
 def layout(header, row):
@@ -68,8 +55,11 @@ def layout(header, row):
         ("Name,ID,Park Place,NO,TX", "{name},{plan}"),
         ("Name,Maine,NE-1,NE-2,Ohio", "{name},{plan}"),
         ("Name,Round 1,Round 2,Round 3,Round 4", "{name},{plan}"),
-        ("Name,3 points,5 points,8 points,13 points", "{name},{plan}"),
-        ("Team,3,5,8,13", "{name},{plan}"),
+        ("Name,Castle 1 points,Castle 2 points,Castle 3 points,Castle 4 points", "{name},{plan}"),
+        ("Name," + ",".join(f"Castle {c} (up to 20 points)" for c in range(1, 5)), "{name},{plan}"),
+        (f"Dept,Name,Soldiers,,, / ,,{CASTLES}", "Sales {i},{name},{plan}"),
+        ("|Name|C1|C2|C3|C4| / |:-|-:|---|:-:|--|", "|{name}|{p[0]}|{p[1]}|{p[2]}|{p[3]}|"),
+        ("", "1/3/26,{plan},7 8 9"),
         ("1,2,3,4", "{plan}"),
         (",0,1,2,3", "{i},{plan}"),
         ("0,1,2,3,4", "{name},{plan}"),
@@ -132,7 +122,8 @@ def test_every_bad_row_is_set_aside_with_its_spreadsheet_row(read):
         " / over,9,9,9 / text,O,5,5 / half,2.5,2.5,5 / minus,-1,6,5 / long,2,3,5,1 / none,,, / Average,3,3,4"
     )
     with pytest.warns(blotto.FieldWarning, match="9 of 13"):
-        field = read(text)
+        field = read(text, values=[1, 2, 4])
+    assert field.illegal == 6
     assert dict(zip(field.names, field.plans.tolist(), strict=True)) == {
         "ok": [2, 3, 5], "few": [1, 1, 1], "blank": [0, 4, 6], "dash": [0, 0, 10],
     }  # fmt: skip
@@ -226,7 +217,8 @@ def test_a_row_that_could_be_a_header_or_a_plan(read):
         ('C1,C2,Note / 4,6,"oops / 5,5,fine / 3,7,fine', {}, "Line 2 has a quotation mark"),
         ('Name,C1,C2,C3 / "Ann,2,3,5 / Bob,6,0,4 / Cy 6",3,3,4', {}, "Line 2 has a quotation mark"),
         ("2,3,5 / 1,4,5", {}, "castle or the total"),
-        ("Ann: 2, 3, 5 / Bob: 6, 0, 4 / Cy: 9, 1, 0", {}, "cell of its own"),
+        ("A,B,C / x2,3,5 / x 6,0,4 / x 9,1,0 / x 2,4,4", {}, "cell of its own"),
+        ("Ann 2,3,5 / Bob 6,0,3", {}, "the name or to the plan. Set soldiers"),
         ('"1,000","9,000" / "5,000","5,000"', {}, "thousands or a decimal"),
         ("C1,C2 / 4,6", {"values": [1, 2, 3]}, "3 values for 2 castles"),
         ("C1,C2 / 4,6", {"columns": "C1,C9"}, "no column 'C9'"),
@@ -249,42 +241,70 @@ def test_legacy_encodings_are_never_guessed_silently(read):
     assert read("Name,C1,C2\nЮлия,4,6".encode("cp1251"), encoding="cp1251").names == ("Юлия",)
 
 
-def test_a_workbook(tmp_path):
-    book = openpyxl.Workbook()
-    book.active.append(["Read me first"])
-    sheet = book.create_sheet("Entries")
-    for row in ([], [None, "Office cup"], [None, "When", "First name", "Surname", 1, 2, 3, 4]):
-        sheet.append(row)
-    for name, plan in zip(NAMES, PLANS, strict=True):
-        sheet.append([None, datetime.datetime(2024, 3, 1, 9), name, "Lee", *map(float, plan)])
-    sheet.append([None, None, "Flo", "Lee", 1.125, 1, 1, 1])
-    book.save(tmp_path / "cup.XLSX")
-    with pytest.warns(blotto.FieldWarning, match=r"row 9: castle 1 has 1\.125"):
-        field = blotto.read_field(tmp_path / "cup.XLSX")
-    assert (field.plans.tolist(), field.names[0], field.rows.tolist()) == (PLANS, "Ann Lee", [4, 5, 6, 7, 8])
+@pytest.mark.parametrize(
+    ("labels", "values"),
+    [
+        ("3 points,5 points,8 points,13 points", [3, 5, 8, 13]),
+        ("North Castle (4 pts),South Castle (3 pts),East Castle (2 pts),West Castle (1 pt)", [4, 3, 2, 1]),
+        ("Castle 1 - worth 9,Castle 2 (Points: 2.5),Castle 3 [7 VP],Castle 4 (1-point)", [9, 2.5, 7, 1]),
+    ],
+)
+def test_points_in_the_header_are_values_and_never_an_order(read, labels, values):
+    text = layout(f"Name,{labels}", "{name},{plan}")
+    field = read(text)
+    assert (field.plans.tolist(), field.rules) == (PLANS, blotto.Rules(values, 20))
+    with pytest.warns(blotto.FieldWarning, match="values was used instead"):
+        assert read(text, values=[1, 1, 1, 2]).rules.values == (1, 1, 1, 2)
+
+
+def test_points_that_rest_on_a_guess_are_shown(read):
+    with pytest.warns(blotto.FieldWarning, match="their points, set values"):
+        field = read(layout("Team,3,5,8,13", "{name},{plan}"))
+    assert (field.plans.tolist(), field.names, field.rules) == (PLANS, NAMES, blotto.Rules([1, 2, 3, 4], 20))
+    with pytest.warns(blotto.FieldWarning, match="Set aside|from a row of the file: 3, 5, 8, 13"):
+        field = read(layout(f"Name,{PLACES} / Point values,3,5,8,13", "{name},{plan}"))
+    assert (field.rules.values, len(field.cautions), field.illegal) == ((3, 5, 8, 13), 1, 0)
 
 
 @pytest.mark.parametrize(
-    ("cell", "style", "cause"), [("XFD1048576", "0", "limit|workbook"), ("E2", "[h]:mm:ss", "workbook")]
+    ("above", "below"),
+    [
+        ("Valeur,1,2,3,4", ""),
+        (",1,2,3,4", ""),
+        ("", "Average allocation,4,3,3,9"),
+        ("", "Ensemble,21,16,14,45"),
+        ("", "Total,21,16,14,45 / Max,9,9,5,20 / Min,0,0,0,1"),
+        ("", "Send any questions to the front desk"),
+    ],
 )
-def test_a_stray_cell_is_refused_and_never_crashes_the_process(tmp_path, cell, style, cause):
-    book = openpyxl.Workbook()
-    for plan in PLANS:
-        book.active.append(plan)
-    book.active[cell] = 1e10
-    book.active[cell].number_format = style
-    book.save(tmp_path / "cup.xlsx")
-    with pytest.raises(blotto.FieldError, match=cause):
-        blotto.read_field(tmp_path / "cup.xlsx")
+def test_rows_that_are_no_entries_are_set_aside_but_not_illegal(read, above, below):
+    with pytest.warns(blotto.FieldWarning, match="Set aside"):
+        field = read(layout(f"Name,{PLACES} / {above}", "{name},{plan}") + f" / {below}")
+    assert (field.plans.tolist(), field.illegal, field.cautions) == (PLANS, 0, ())
+    assert "desk" not in field.rejected.to_csv()
 
 
-def test_a_workbook_with_two_tables_asks_which(tmp_path):
-    with pd.ExcelWriter(tmp_path / "cup.xlsx") as writer:
-        for name, plans in (("Spring", PLANS), ("Autumn", PLANS[::-1])):
-            pd.DataFrame(plans).to_excel(writer, sheet_name=name)
-    with pytest.raises(blotto.FieldError, match=r"sheet.*Spring.*Autumn"):
-        blotto.read_field(tmp_path / "cup.xlsx")
-    assert blotto.read_field(tmp_path / "cup.xlsx", sheet="Autumn").plans.tolist() == PLANS[::-1]
+@pytest.mark.parametrize("name", ["Max", "Min", "Max Power", "Average Joe", "Point Break"])
+def test_a_name_is_no_summary(read, name):
+    assert read(f"Name,{PLACES} / Ann,2,3,5,10 / {name},2,4,6,7 / Bob,6,0,4,10").names == ("Ann", name, "Bob")
+
+
+@pytest.mark.parametrize(("above", "below"), [("Wert,1,2,4,8", ""), ("", "Average Joe,0,0,10,10")])
+def test_a_doubtful_row_plays_with_a_caution(read, above, below):
+    with pytest.warns(blotto.FieldWarning, match="may be playing as an entry"):
+        field = read(f"Name,{PLACES} / {above} / A,2,3,5,10 / B,6,0,4,10 / C,9,9,1,1 / {below}")
+    assert len(field) == 4
+
+
+def test_a_number_beside_the_castles_is_accounted_for(read):
+    with pytest.warns(blotto.FieldWarning, match="2 of 5"):
+        field = read("Name,A,B,C,Comment / Ann,2,3,5, / Bob,1,3,5,1 / Cy: 0,4,6 / Di,3,3,4,a / Ed,0,5,5,b")
+    assert field.names == ("Ann", "Di", "Ed")
+
+
+def test_an_entry_that_counts_upwards_is_no_header(read):
+    assert len(read("Name,C1,C2,C3,C4 / Team 1,4,2,1,3 / Team 2,4,0,0,3 / Team 3,0,2,1,7")) == 3
+    assert len(read("Ann,3,4,2,1,0 / Bob,0,7,0,0,0 / Cy,1,6,2,0,1")) == 3
 
 
 @pytest.mark.slow

@@ -1,0 +1,145 @@
+"""Decide how the entries lie in a sheet.
+
+Each layout is tried, and judged by how many of its entries send the same total. A row for each entry is the
+custom, so another layout must do better. If the evidence is divided, the caller must choose.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from gamesbook.blotto.field import FieldError
+from gamesbook.blotto.reading.entries import Entries, Given, by_cells, by_rows
+from gamesbook.blotto.reading.lines import split_lines
+from gamesbook.blotto.reading.long import by_pairs
+from gamesbook.blotto.reading.runs import is_plan
+from gamesbook.blotto.reading.sheets import MAX_COLUMNS, TOP_ROWS, Sheet, collect
+from gamesbook.blotto.reading.table import spell
+from gamesbook.blotto.reading.wording import list_rows
+
+Layout = Literal["rows", "columns", "long"]
+
+_MEANING = {"columns": "a column for each entry", "long": "a row for each entrant and castle"}
+
+
+def find_entries(sheet: Sheet, layout: Layout | None, given: Given) -> Entries:
+    """Return the entries in `sheet`, in the stated layout or else in the one that the data bears out."""
+    if not sheet.rows:
+        raise FieldError("It is empty.")
+    if all(len(row) - row.count("") == 1 for row in sheet.rows):
+        sheet = split_lines(sheet, given.soldiers, given.divided)
+        is_gone = given.header and given.header < sheet.numbers[0]
+        entries = by_rows(sheet, replace(given, header=0) if is_gone else given)
+    elif layout is None:
+        entries = _best_layout(sheet, given)
+    elif found := _TURNED.get(layout, _by_rows_or_cells)(sheet, given):
+        entries = found
+    else:
+        raise FieldError(f"It does not have {_MEANING[layout]}. Leave layout out, or set columns as well.")
+    return replace(entries, notes=sheet.notes + entries.notes, cautions=sheet.cautions + entries.cautions)
+
+
+def _best_layout(sheet: Sheet, given: Given) -> Entries:
+    usual = _attempt(_by_rows_or_cells, sheet, given)
+    fit = usual.fit if isinstance(usual, Entries) else 0
+    if isinstance(usual, Entries):
+        is_clear = fit > 0.5 and (usual.numbered or usual.spent or len(usual.rows) > TOP_ROWS)
+        if is_clear or (usual.says_castles and usual.numbered):
+            return usual
+    unaided = Given(given.soldiers, given.castles, given.divided)
+    tried = {layout: _attempt(reading, sheet, unaided) for layout, reading in _TURNED.items()}
+    needed = max(usual.witnesses, 2) if isinstance(usual, Entries) and fit > 0.5 else 2
+    rivals = [
+        (each.says_castles, each.fit, layout)
+        for layout, each in tried.items()
+        if isinstance(each, Entries) and each.fit >= fit
+        if each.says_castles or (each.fit > 0.5 and each.witnesses >= needed)
+    ]
+    if not rivals:
+        if isinstance(usual, Entries):
+            return usual
+        raise tried["long"] if isinstance(tried["long"], FieldError) else usual or FieldError()
+    is_called, rival_fit, layout = max(rivals)
+    rival = tried[layout]
+    assert isinstance(rival, Entries)
+    choice = f"If it has {_MEANING[layout]}, set layout to {layout}."
+
+    is_strong = rival_fit >= 0.75 and fit <= 0.5 and (rival.witnesses > 2 or bool(given.soldiers))
+    if (is_called or is_strong) and given.columns is None and given.header is None:
+        entries = rival if given.name_column is None else _TURNED[layout](sheet, given) or rival
+        guess = f"By its totals, the file has {_MEANING[layout]}. If that is wrong, set layout to rows."
+        return entries if is_called else replace(entries, cautions=(*entries.cautions, guess))
+    if not isinstance(usual, Entries):
+        raise FieldError(f"{usual} {choice}")
+    if is_called or is_strong or (rival_fit > fit and rival.witnesses > 3):
+        raise FieldError(f"It is unclear whether each row is one entry. If so, set layout to rows. {choice}")
+    if usual.numbered or fit == rival_fit < 1 or np.array_equal(usual.plans, rival.plans):
+        return usual
+    doubt = f"Each row was taken for an entry, but the file's totals agree in another layout too. {choice}"
+    return replace(usual, cautions=(*usual.cautions, doubt))
+
+
+def _attempt(
+    reading: Callable[[Sheet, Given], Entries | None], sheet: Sheet, given: Given
+) -> Entries | FieldError | None:
+    try:
+        return reading(sheet, given)
+    except FieldError as error:
+        return error
+
+
+def _by_rows_or_cells(sheet: Sheet, given: Given) -> Entries:
+    """Read a row for each entry, whether its plan is spread over columns or sits in one cell."""
+    spread = _attempt(by_rows, sheet, given)
+    if isinstance(spread, Entries) and len(spread.castles) > 1:
+        is_packed = any(
+            2 * sum(map(is_plan, set(c))) > len(c) for c in zip(*spread.table.rows[:20], strict=True)
+        )
+        if spread.says_castles or given.columns is not None or not is_packed:
+            return spread
+    packed = by_cells(sheet, given)
+    if packed and (given.columns is not None or not isinstance(spread, Entries)):
+        is_only_hope = len(set(packed.table.numeric) - set(packed.castles)) < 2
+        is_bare = any(is_plan(row[packed.spent[0]]) for row in packed.table.rows)
+        if (
+            given.columns is not None
+            or (packed.fit > 0.5 and packed.witnesses > 1)
+            or (is_only_hope and is_bare)
+        ):
+            return packed
+    if not isinstance(spread, Entries):
+        raise spread or FieldError()
+    if (
+        not packed
+        or packed.fit < spread.fit
+        or packed.witnesses < 2
+        or np.array_equal(packed.plans, spread.plans)
+    ):
+        return spread
+    if packed.fit == spread.fit:
+        raise FieldError(
+            f"The plans could be in columns {spell(spread.castles)}, or in {spell(list(packed.spent))} alone. "
+            "Set columns to one or the other."
+        )
+    return packed
+
+
+def _by_columns(sheet: Sheet, given: Given) -> Entries:
+    """Read a column for each entry, by turning the sheet so that its first column is the header."""
+    if len(sheet.rows) > MAX_COLUMNS:
+        raise FieldError(f"It has {len(sheet.rows):,} rows, which is too many to be castles.")
+    # A lone cell is a title or a footnote, or else the name of a castle that everyone left blank.
+    first = next((i for i, row in enumerate(sheet.rows) if sum(map(bool, row)) > 1), 0)
+    kept = [i for i, row in enumerate(sheet.rows) if i >= first and (any(row[1:]) or row[0].count(" ") < 2)]
+    entries = by_rows(collect(enumerate(zip(*(sheet.rows[i] for i in kept), strict=True), start=1)), given)
+    rows = list_rows([sheet.numbers[kept[c]] for c in entries.castles])
+    notes = (
+        f"Each entry is a column, and the castles are {rows}.",
+        "Below, rows and columns have changed places: the entry in row 2 is column B of the file.",
+    )
+    return replace(entries, notes=notes)
+
+
+_TURNED: dict[Layout, Callable[[Sheet, Given], Entries | None]] = {"columns": _by_columns, "long": by_pairs}
