@@ -86,6 +86,13 @@ def test_the_advice_answers_the_past_that_it_is_given(entries):
         assert (advice.entries, advice.repeated) == (entries, False)
 
 
+def test_a_very_large_round_is_thinned_evenly():
+    plans = [(8, 8, 8, 8, 7)] * 30_000 + [(0, 0, 9, 10, 20)] * 10_000
+    advice = blotto.recommend(RULES, [blotto.Field(plans, blotto.Rules(RULES.values, 39))], starts=2)
+    assert (advice.entries, len(advice.forecast)) == (40_000, 10_000)
+    assert (advice.forecast.plans[:, 0] == 0).mean() == 0.25
+
+
 def test_with_no_past_even_the_riddlers_game_is_new_to_the_crowd(round_1):
     advice = blotto.recommend(blotto.Rules(), starts=10)
     assert not advice.repeated

@@ -16,6 +16,7 @@ games = st.builds(
 )
 
 
+@pytest.mark.slow
 @given(games, games, st.integers(0, 99), st.booleans())
 def test_every_entry_stays_legal_and_uses_its_share_of_the_budget(old, new, seed, habits):
     full = blotto.random_plans(old, 6, seed)

@@ -37,8 +37,8 @@ def test_the_page_opens_with_the_plan_that_recommend_gives_and_judges_the_reader
     text = run("own/entry", soldiers=30, values="2,3,4,5", seed=5, entries=40, plan="0,10,10,9")
     advice = blotto.recommend(blotto.Rules([2, 3, 4, 5], 30), seed=5, entries=40, starts=20)
     opening = text[: text.index("Why this plan?")]
-    assert f"hand in {', '.join(map(str, advice.plan))} Expect" in opening
-    assert f"of 41, and a margin of about {advice.margin.likely:.0%}" in opening
+    assert f"hand in {', '.join(map(str, advice.plan))} If you have 40 rivals" in opening
+    assert f"(wins minus losses, per match) of about {advice.margin.likely:.0%}" in opening
 
     def outcomes(plan, rivals):
         return np.sign(np.sign(np.subtract(plan, rivals)) @ [2, 3, 4, 5])
@@ -56,7 +56,7 @@ def test_past_rounds_keep_their_own_rules_and_the_contest_takes_every_option():
     text = run("own/entry", rounds="_old_.csv,new.csv", past_values="3,2,1:5,5,5,5", **options)
     assert "With 20 soldiers for 4 castles worth 5, 5, 5, 5 points, hand in" in text
     assert "_old_.csv (12 entries, 9 soldiers for 3 castles worth 3, 2, 1 points)" in text
-    assert re.search(r"place of 13, and a points share of about \d+%", text)
+    assert re.search(r"12 rivals, expect about \w+ place, and a points share of about \d+%", text)
     assert "Taking 2 castles in a row" in text
     assert "Riddler" not in text
 

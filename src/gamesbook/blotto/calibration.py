@@ -55,7 +55,7 @@ def place_range(entries: int, record: pd.DataFrame) -> Range:
 
 
 def _favourite(table: pd.DataFrame) -> pd.DataFrame:
-    return table.loc[table["method"] == table["method"].iloc[0]]
+    return table.loc[table["method"].eq(table["method"].iloc[0])]
 
 
 def _next_round(

@@ -1,13 +1,13 @@
 """From past rounds under any rules to a forecast, a shortlist of good replies, and one plan."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gamesbook.blotto import forecasts
+from gamesbook.blotto import forecasts, matches
 from gamesbook.blotto.climbing import climb, local_optima
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.forecasts import Forecaster
@@ -15,13 +15,13 @@ from gamesbook.blotto.rescaling import rescale, round_at_random, same_board
 from gamesbook.blotto.rounds import riddler
 from gamesbook.blotto.rules import Plan, Rules
 from gamesbook.blotto.scoring import scores
+from gamesbook.blotto.variants import MAX_SCORED_CASTLES
 
 STARTS = 1000
 FEW = 100  # fewer entries than this are too few to stand for a crowd by themselves
-_MOST_WORK = 10_000_000  # starts x castles x soldiers; a few seconds
 _PER_CASTLE = 10  # soldiers, at which a move of one matters as it does in the Riddler's game
 _SHORTFALL = 0.05  # of the best plan's lead over the crowd's average, which a shortlisted plan may give up
-_SUMMITS, _VARIATIONS = 30, 3000  # the best optima, and how many plans one move from them are tried
+_SUMMITS = 30  # the best optima, around which other plans are tried
 _LEADERS = 10  # the forecast's own best entries, from which to climb as well
 
 
@@ -57,7 +57,9 @@ class Method:
     starts
         Climbs against the forecast.
     drawn
-        The entries of a smoothed forecast.
+        The entries of a smoothed forecast, and the plans tried around the best optima.
+    largest
+        A past round with more entries is thinned to this many.
     """
 
     forecasters: tuple[Forecaster, ...]
@@ -68,10 +70,12 @@ class Method:
     shortlist: int = 300
     starts: int = STARTS
     drawn: int = 3000
+    largest: int = 10_000
 
     def choose(self, rules: Rules, past: Sequence[Field], seed: int) -> Choice:
         """Return the choice for a round under `rules`, after the rounds in `past`."""
-        rounds = [rescale(each, rules, seed, habits=self.habits) for each in past]
+        thinned = [smooth(each, 0, self.largest, seed) if len(each) > self.largest else each for each in past]
+        rounds = [rescale(each, rules, seed, habits=self.habits) for each in thinned]
         parts = [forecaster(rounds, seed) for forecaster in self.forecasters]
         known = sum(map(len, past))
         forecast = parts[0]
@@ -83,7 +87,7 @@ class Method:
         if self.blur:
             forecast = smooth(forecast, self.blur, self.drawn, seed)
         rng, crowd = np.random.default_rng([seed, 1]), scores(forecast.plans, forecast)
-        replies = _replies(forecast, crowd, self.starts, seed, rng)
+        replies = _replies(forecast, crowd, self.starts, self.drawn, seed, rng)
         merit = self._bad_case(replies, parts, seed) if self.resampled else scores(replies, forecast)
         lead = max(merit.max() - np.average(crowd, weights=forecast.weights), 0)
         shortlisted = min(self.shortlist, int((merit >= merit.max() - _SHORTFALL * lead).sum()))
@@ -104,13 +108,22 @@ def first_round(past: Sequence[Field], seed: int = 0) -> Field:
 
 def method_for(rules: Rules, past: Sequence[Field], repeated: bool, starts: int | None = None) -> Method:
     """Return the method that `recommend` uses, with as many starts as it can afford unless they are given."""
-    if starts is None:
-        starts = int(np.clip(_MOST_WORK // (rules.castles * _coarse(rules).soldiers), 10, STARTS))
-    if repeated:
-        return smoothed_blend(starts)
     # Twice the budget would make every number even, and a reply would live on that accident.
     needs_smoothing = len(past[0]) < FEW or rules.units >= 2 * past[0].rules.units
-    return half_and_half(starts) if needs_smoothing else afresh(starts)
+    make = smoothed_blend if repeated else half_and_half if needs_smoothing else afresh
+    work, largest = _effort(rules)
+    affordable = int(np.clip(work // (rules.castles * _coarse(rules).soldiers), 2, STARTS))
+    method = make(affordable if starts is None else starts)
+    return replace(method, largest=largest, drawn=min(method.drawn, largest))
+
+
+def _effort(rules: Rules) -> tuple[int, int]:
+    """Return the starts x castles x soldiers, and the entries of a forecast, that take some seconds."""
+    if matches.slow_scoring_notice(rules):
+        return 2000, 100
+    if rules.sees_soldiers or (rules.scoring is not None and rules.castles > MAX_SCORED_CASTLES):
+        return 100_000, 1500
+    return 10_000_000 if rules.scoring is None else 1_000_000, Method.largest
 
 
 def afresh(starts: int = STARTS) -> Method:
@@ -150,7 +163,7 @@ def smooth(forecast: Field, blur: float, entries: int, seed: int) -> Field:
 
 
 def _replies(
-    forecast: Field, crowd: NDArray[np.float64], starts: int, seed: int, rng: np.random.Generator
+    forecast: Field, crowd: NDArray[np.float64], starts: int, tries: int, seed: int, rng: np.random.Generator
 ) -> NDArray[Any]:
     """Return distinct good replies: local optima, and plans one move from the best of those."""
     rules, searched = forecast.rules, rescale(forecast, _coarse(forecast.rules), seed)
@@ -162,15 +175,15 @@ def _replies(
     ]
     optima = rescale(Field(np.unique(found, axis=0), searched.rules), rules, seed).plans
     summits = rules.to_units(optima[np.argsort(-scores(optima, forecast), kind="stable")[:_SUMMITS]])
-    moves = np.eye(rules.castles, dtype=np.int64)[rng.integers(rules.castles, size=(2, _VARIATIONS))]
+    moves = np.eye(rules.castles, dtype=np.int64)[rng.integers(rules.castles, size=(2, tries))]
     size = max(rules.units // max(100, _PER_CASTLE * rules.castles), 1)
-    moved = rng.choice(summits, _VARIATIONS) + size * (moves[0] - moves[1])
+    moved = rng.choice(summits, tries) + size * (moves[0] - moves[1])
     return np.unique(np.concatenate([optima, rules.from_units(moved[moved.min(axis=1) >= 0])]), axis=0)
 
 
 def _coarse(rules: Rules) -> Rules:
     """Return the game in which to climb. In a very large army, one soldier changes too little to show the way."""
     soldiers = max(100, _PER_CASTLE * rules.castles) - 3  # so that a plan does not scale up to round numbers
-    if rules.soldiers <= 3 * soldiers:
+    if rules.soldiers <= 3 * soldiers or rules.sees_soldiers:
         return rules
     return Rules(rules.values, soldiers, ranking=rules.ranking, ties=rules.ties, scoring=rules.scoring)

@@ -132,7 +132,7 @@ def recommend(
     pairs = np.random.default_rng(seed).choice(forecast.plans, (2, _MATCHES), p=odds)
     one, other = np.concatenate(pairs), np.concatenate(pairs[::-1])
     outcomes = np.sign(np.subtract(*matches.points(one, other, rules))).astype(float)
-    payoffs = matches.payoffs(one, other, rules) * float(matches.payoff_unit(rules))
+    payoffs = np.asarray(matches.payoffs(one, other, rules) * matches.payoff_unit(rules), dtype=np.float64)
     return Recommendation(
         plan=choice.plan,
         margin=calibration.score_range(promised.margin, outcomes, rivals, record),

@@ -70,7 +70,7 @@ def round_at_random(quotas: NDArray[Any], totals: Integers, rng: np.random.Gener
     running = np.where(quotas.any(axis=1, keepdims=True), quotas, 1.0).cumsum(axis=1)
     offsets = rng.uniform(1e-6, 1 - 1e-6, (len(quotas), 1))  # so that a whole number stays as it is
     edges = np.floor(running / running[:, -1:] * totals[:, None] + offsets)
-    return np.diff(edges.astype(np.int64), axis=1, prepend=0)
+    return np.asarray(np.diff(edges, axis=1, prepend=0), dtype=np.int64)
 
 
 def _by_rank(field: Field, rules: Rules, rng: np.random.Generator) -> tuple[NDArray[Any], Floats]:
