@@ -81,6 +81,7 @@ def test_plans_in_a_cell_and_in_columns_are_a_choice(read):
         read(text)
     assert read(text, columns="Plan").plans.tolist() == PLANS
     assert read(text, columns="C:D").rules.castles == 2
+    assert read("Name;Plan / Ann;4,6 / Bob;5,5", columns="B").plans.tolist() == [[4, 6], [5, 5]]
 
 
 def test_decimal_commas_between_spaces(read):

@@ -13,7 +13,7 @@ from gamesbook.blotto.reading.castles import find_castles
 from gamesbook.blotto.reading.cells import is_error, is_number
 from gamesbook.blotto.reading.headers import labels_at, locate
 from gamesbook.blotto.reading.lines import spread
-from gamesbook.blotto.reading.runs import find_plans, is_plan, plan_length
+from gamesbook.blotto.reading.runs import find_plans, find_runs, is_plan, plan_length
 from gamesbook.blotto.reading.sheets import TOP_ROWS, Sheet, check_size
 from gamesbook.blotto.reading.table import Columns, Table, agreement, resolve, sample, spell
 from gamesbook.blotto.reading.wording import list_rows
@@ -106,8 +106,9 @@ def by_cells(sheet: Sheet, given: Given) -> Entries | None:
     """Read a row for each entry, with its whole plan in one cell, if some column is like that."""
     top = sheet.rows[:TOP_ROWS]
     columns = [list(filter(None, cells)) for cells in zip(*top, strict=True)]
+    finder = plan_length if given.columns is None else find_runs  # "4,6" is a plan only if the caller says so
     likely = [
-        c for c, cells in enumerate(columns) if 3 * sum(map(bool, map(plan_length, cells))) > len(cells)
+        c for c, cells in enumerate(columns) if 3 * sum(bool(finder(cell)) for cell in cells) > len(cells)
     ]
     if given.columns is None:  # bare plans come before text with numbers in it
         likely = [c for c in likely if not _are_dates(columns[c][1:])]

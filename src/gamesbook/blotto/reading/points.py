@@ -15,9 +15,15 @@ def points_in(headings: list[str], budget: int) -> Points | None:
     return tuple(stated) if len(stated) == len(headings) and any(stated) and set(stated) != {budget} else None
 
 
-def listed(points: Iterable[float]) -> str:
-    """Return the points for a sentence."""
+def _listed(points: Iterable[float]) -> str:
     return list_some([f"{each:g}" for each in points], 20)
+
+
+def points_note(stated: Points | None, castles: int) -> str:
+    """Say what the castles are worth, when the caller did not."""
+    if stated:
+        return f"The castles' points come from the file: {_listed(stated)}."
+    return f"No values were given, so the castles are worth 1 to {castles}."
 
 
 def doubt_points(
@@ -26,12 +32,12 @@ def doubt_points(
     """Return a caution if the points that are used rest on a guess, or if the file hints at others."""
     counting = tuple(range(1, len(headings) + 1))
     if given and stated and given != stated:
-        return [f"The file gives the castles {listed(stated)} points, but values was used instead."]
+        return [f"The file gives the castles {_listed(stated)} points, but values was used instead."]
     if given or in_header or stated == counting:
         return []
     if stated:
         return [
-            f"The castles' points come from a row of the file: {listed(stated)}. If that is wrong, set values."
+            f"The castles' points come from a row of the file: {_listed(stated)}. If that is wrong, set values."
         ]
     # "8" or "North (8)" may be a castle's points, or a room number.
     bare = [re.search(r"^(\d{1,3})$|\((\d{1,3})\)$", heading) for heading in headings]

@@ -7,12 +7,13 @@ from typing import Literal
 from gamesbook._core.annotations import checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook.blotto.field import Field, FieldError, FieldWarning, find_faults
-from gamesbook.blotto.reading.entries import Entries, Given
+from gamesbook.blotto.reading.entries import Given
 from gamesbook.blotto.reading.layouts import Layout, find_entries
 from gamesbook.blotto.reading.names import read_names
-from gamesbook.blotto.reading.points import doubt_points, listed, points_in
+from gamesbook.blotto.reading.notes import budget_note, doubt_budget, doubt_encoding, unused_columns
+from gamesbook.blotto.reading.points import doubt_points, points_in, points_note
 from gamesbook.blotto.reading.repeats import settle_repeats
-from gamesbook.blotto.reading.rows import Reading, fill_blanks, find_spills, read_plans
+from gamesbook.blotto.reading.rows import fill_blanks, find_spills, read_plans
 from gamesbook.blotto.reading.sources import Source, open_sheet, title
 from gamesbook.blotto.reading.summaries import find_summaries
 from gamesbook.blotto.reading.table import Columns
@@ -111,9 +112,8 @@ def read_field(
         )
 
         numbers = entries.numbers
-        filled, blanks = fill_blanks(
-            reading.plans, rules, {i for i, n in enumerate(numbers) if n in entries.faults}
-        )
+        unreadable = {i for i, n in enumerate(numbers) if n in entries.faults}
+        filled, blanks = fill_blanks(reading.plans, rules, unreadable)
         faults = {numbers[i]: why for i, why in (blanks | find_spills(entries, reading)).items()}
         faults |= entries.faults
         strays = {numbers[i]: why for i, why in summaries.reasons.items()}
@@ -124,22 +124,18 @@ def read_field(
             repeats,
         )
 
-        notes = [*entries.notes, *named.notes, *_unused_columns(entries, named.columns)]
-        notes.append(_budget_note(reading, budget))
+        notes = [*entries.notes, *named.notes, *unused_columns(entries, named.columns)]
+        notes.append(budget_note(reading, budget))
         if not points:
-            notes.append(
-                f"The castles' points come from the file: {listed(stated)}."
-                if stated
-                else f"No values were given, so the castles are worth 1 to {len(headings)}."
-            )
+            notes.append(points_note(stated, len(headings)))
         if zeroed := [numbers[i] for i in filled if numbers[i] not in faults and numbers[i] not in strays]:
             notes.append(
                 f"Blank cells count as zeros in {list_rows(zeroed)}, where the rest meet the budget."
             )
         cautions = [
             *entries.cautions,
-            *_doubt_encoding(source.assumed_encoding, [*named.names, *headings]),
-            *(_doubt_budget(reading) if columns is None and not entries.numbered else []),
+            *doubt_encoding(source.assumed_encoding, [*named.names, *headings]),
+            *(doubt_budget(reading) if columns is None and not entries.numbered else []),
             *doubt_points(points, stated, bool(in_header), headings),
             *summaries.cautions,
             *named.cautions,
@@ -163,34 +159,3 @@ def read_field(
     for caution in cautions:
         warnings.warn(caution, FieldWarning, stacklevel=3)
     return field
-
-
-def _doubt_encoding(assumed: str | None, text: list[str]) -> list[str]:
-    if not assumed or "".join(text).isascii():
-        return []
-    return [
-        f"The file is not Unicode and was read as {assumed}. If names look wrong, set encoding, or save it as UTF-8."
-    ]
-
-
-def _doubt_budget(reading: Reading) -> list[str]:
-    if reading.on_budget or max(reading.totals.values(), default=0) >= len(reading.plans) / 2:
-        return []
-    return [
-        f"No row sends all {reading.budget:,} soldiers. Check the castle columns, and that each row is one entry."
-    ]
-
-
-def _unused_columns(entries: Entries, named: list[int]) -> list[str]:
-    table, used = entries.table, {*entries.castles, *entries.spent, *named}
-    unused = [c for c, label in enumerate(table.labels) if c not in used and (label or table.filled(c))]
-    return [f"Columns not used: {', '.join(map(table.describe, unused))}."] * bool(unused)
-
-
-def _budget_note(reading: Reading, given: int | None) -> str:
-    share = f"{reading.on_budget:,} of {len(reading.plans):,} rows"
-    if given:
-        return f"The budget was given, and is met exactly by {share}."
-    tied = list(reading.totals.values()).count(reading.on_budget) > 1
-    which = "the largest of the equally common row totals" if tied else "the most common row total"
-    return f"No budget was given, so it is {reading.budget:,}, {which} ({share})."

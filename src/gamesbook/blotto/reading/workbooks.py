@@ -23,7 +23,10 @@ SUFFIXES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 _WORKSHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
-_ADDRESS = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"(?=[^<>]*+(?<!/)><(?!/))')  # of a cell that has contents
+_ADDRESS = re.compile(
+    rb' r="([A-Z]{1,3})(\d{1,7})"(?=[^<>]*+(?<!/)>\s*<(?!/))'
+)  # of a cell that has contents
+_NO_ADDRESS = re.compile(rb"<(?:\w+:)?c(?![^<>]* r=\")[ >]")
 _ERROR = re.compile(rb' t="e"(?=[^<>]*+>)')
 _GAP = 26  # so many empty columns end the table
 _SMALL = 100_000  # cells
@@ -89,7 +92,8 @@ def _compact(data: bytes) -> tuple[bytes, list[int] | None, int | None]:
         numbers, columns = sorted(map(int, rows)), {_position(each): n for each, n in cells.items()}
         width = _table_width(columns)
         is_dense = width > max(columns) and numbers[-1] * width < max(_SMALL, 2 * len(numbers) * width)
-        if is_dense and not any(map(_ERROR.search, sheets.values())):
+        is_plain = is_dense and not any(map(_ERROR.search, sheets.values()))
+        if is_plain or any(map(_NO_ADDRESS.search, sheets.values())):  # such cells could not be moved
             return data, None, None
 
         new_row = {old: b"%d" % new for new, old in enumerate(numbers, start=1)}
