@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import accumulate, dropwhile
+from itertools import dropwhile
 
 from gamesbook.blotto.field import FieldError, name_key
 from gamesbook.blotto.reading import labels
@@ -80,8 +80,9 @@ def _pivot(
 ) -> Entries | None:
     """Gather each entrant's rows into one, if they come near to listing each castle once."""
     who, castle, sent = roles
-    written = [row[who] for row in rows]
-    owners = list(accumulate(written, lambda above, cell: cell or above))  # a merged cell names several rows
+    owners: list[str] = []
+    for row in rows:
+        owners.append(row[who] or (owners[-1] if owners else ""))  # a merged cell names several rows
     keys = {owner: name_key(owner) for owner in set(owners)}
     places = [name_key(row[castle]) if (n := number(row[castle])) is None else str(n) for row in rows]
     # A castle's points, or an entrant's number, would add up alike too.
