@@ -33,6 +33,7 @@ parts:
     chapters:
       - file: book/rerunning
       - file: book/own-tournament
+      - file: book/reading-a-file
       - file: book/api
       - file: book/api/blotto
       - file: book/api/convergence
