@@ -41,7 +41,7 @@ def helper(function: Function) -> Function:
 
 def bare_helper(function: Function) -> Function:
     """Inline a helper that makes no arrays. It counts no references, which can cost more than a short loop."""
-    return register_jitable(_nrt=False, forceinline=True, **_LEAN)(function)  # type: ignore[no-any-return]
+    return register_jitable(_nrt=False, forceinline=True, **_LEAN)(function)
 
 
 def bare_jit(function: Function) -> Function:

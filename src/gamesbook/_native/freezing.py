@@ -28,7 +28,7 @@ def digest(*values: Any) -> str:
 
     def add(value: Any) -> None:
         value = getattr(value, "py_func", value)
-        if _is_own(value):
+        if is_own(value):
             hashed.update(value.__name__.encode())
             if isinstance(value, FunctionType) and value not in seen:
                 seen.add(value)
@@ -63,7 +63,7 @@ def freeze(function: Callable[..., Any], tag: str, bound: dict[str, Any]) -> Fun
         value = getattr(value, "py_func", value)
         if type(value) in (list, tuple):
             return tuple(map(frozen, value))
-        if not _is_own(value):
+        if not is_own(value):
             return value
         if isinstance(value, ModuleType):
             module = ModuleType(f"{value.__name__}_{tag}_{len(compiled)}")
@@ -96,12 +96,17 @@ def compile_as(function: Callable[..., Any], native: Callable[..., Any]) -> None
     _overloaded_modules.add(function.__module__)
 
 
-def _is_own(value: Any) -> bool:
+def is_own(value: Any) -> bool:
     """Tell whether `value` is a function or module of the caller's, rather than a library's."""
     if not isinstance(value, FunctionType | ModuleType):
         return False
     home = value.__name__ if isinstance(value, ModuleType) else value.__module__ or ""
     return home not in _overloaded_modules and home.partition(".")[0] not in _LIBRARIES
+
+
+def references(function: FunctionType) -> dict[str, Any]:
+    """Return, by name, all that `function` takes from its module and from the functions around it."""
+    return _globals(function) | dict(zip(function.__code__.co_freevars, _cells(function), strict=True))
 
 
 def _cells(function: FunctionType) -> list[Any]:
@@ -117,7 +122,7 @@ def _globals(function: FunctionType) -> dict[str, Any]:
 
 def _narrowed(value: Any, names: list[str]) -> Any:
     """Cut a module down to the attributes that a function names."""
-    if not (isinstance(value, ModuleType) and _is_own(value)):
+    if not (isinstance(value, ModuleType) and is_own(value)):
         return value
     module = ModuleType(value.__name__)
     for name in names:

@@ -105,7 +105,7 @@ def _lower(lead: Integers, bar: Integers) -> None:
 
 
 @bare_helper
-def _net(lead: Integers, bar: Integers, hill: Hill, sums: Integers, slack: int) -> int:
+def _net(lead: Integers, bar: Integers, hill: Hill, sums: Integers, slack: int | np.int64) -> int:
     """Return the net of the leads less the bar.
 
     A negative `slack` notes the net after each block in `sums`. Any other gives up on falling further behind those.

@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 
 from gamesbook._core.annotations import Workers, checked, checked_except, table_from
 from gamesbook._core.jobs import run_jobs
-from gamesbook.blotto import _ascent
+from gamesbook.blotto import _ascent, matches
 from gamesbook.blotto.field import Field
+from gamesbook.blotto.refereeing.climbs import path_from, summits_from
 from gamesbook.blotto.rules import Integers, Plan
 from gamesbook.blotto.scoring import Record, as_score, as_tuples, margins, measured, score, scores
-from gamesbook.blotto.space import Sampling, random_plans
+from gamesbook.blotto.space import Sampling, starting_plans
 
 _STEPS_PER_CALL = 32  # Ctrl-C is heard between calls of the kernel
 _WORK_PER_JOB = 400_000_000  # in entries x castles x soldiers x starts; a few hundredths of a second
@@ -49,7 +50,8 @@ def climb(start: ArrayLike, field: Field) -> Climb:
 
     Of equally good moves it takes the one from the lowest-numbered castle, then to the lowest-numbered.
     If `start` leaves soldiers at home, they are the first to move. Where soldiers can be divided, it moves
-    a single step whenever a whole soldier does not help.
+    a single step whenever a whole soldier does not help. If the scoring sees the soldiers, a move may also
+    take one home; of equally good moves those come last.
 
     Examples
     --------
@@ -58,14 +60,8 @@ def climb(start: ArrayLike, field: Field) -> Climb:
     >>> result.plan, result.steps
     ((12, 6, 5, 19, 25, 6, 4, 3, 13, 7), 26)
     """
-    rules, hill = field.rules, _ascent.pack(field)
-    plan = rules.to_units(rules.check(start))
-    path, log = [plan.copy()], np.empty((_STEPS_PER_CALL, 3), np.int64)
-    castles, taken = np.arange(rules.castles), len(log)
-    while taken == len(log):
-        taken = _ascent.ascend(plan[None], hill, len(log), log)[0, 0]
-        for source, target, size in log[:taken].tolist():
-            path.append(path[-1] + size * (castles == target) - size * (castles == source))
+    rules = field.rules
+    path = (path_from if matches.is_refereed(rules) else _path)(rules.to_units(rules.check(start)), field)
     plans = rules.from_units(path)
     table = pd.DataFrame(
         {"plan": as_tuples(plans), "margin": margins(plans, field), "score": scores(plans, field)}
@@ -94,7 +90,8 @@ def search(
     seed
         The same seed gives the same result, at any number of workers.
     sampling
-        How to draw the starts; see `random_plans`.
+        How to draw the starts; see `random_plans`. If the scoring sees the soldiers, every second start
+        keeps some at home.
     n_jobs : int or None
         Workers; by default every core, or what ``joblib.parallel_config`` says.
 
@@ -111,16 +108,17 @@ def search(
     >>> print(f"{climbs.margin.max():.1%}")
     83.7%
     """
-    rules, hill = field.rules, _ascent.pack(field)
-    origins = random_plans(rules, starts, seed, sampling=sampling)
-    units = rules.to_units(origins)
-    size = int(np.clip(_WORK_PER_JOB // (hill.troops.size * rules.soldiers), 1, 1000))
-    batches = [units[first : first + size] for first in range(0, len(units), size)]
-    done = run_jobs(_summits, batches, hill, description="Climbing", n_jobs=n_jobs)
-    ends, results = (np.concatenate(part) for part in zip(*done, strict=True))
-    summits, reached = rules.from_units(ends), as_score(results[:, 1], field)
+    rules = field.rules
+    origins = starting_plans(rules, starts, seed, sampling)
+    if matches.is_refereed(rules):
+        ends, steps = summits_from(rules.to_units(origins), field, n_jobs)
+        reached = scores(rules.from_units(ends), field)
+    else:
+        ends, steps, net = _summits(rules.to_units(origins), field, n_jobs)
+        reached = as_score(net, field)
+    summits = rules.from_units(ends)
     margin = reached if rules.ranking == "margin" else margins(summits, field)
-    columns = {"plan": as_tuples(summits), "margin": margin, "score": reached, "steps": results[:, 0]}
+    columns = {"plan": as_tuples(summits), "margin": margin, "score": reached, "steps": steps}
     return measured(pd.DataFrame({**columns, "start": as_tuples(origins)}), field)
 
 
@@ -142,7 +140,28 @@ def local_optima(
     return ranked.reset_index(drop=True)
 
 
-def _summits(starts: Integers, hill: _ascent.Hill) -> tuple[Integers, Integers]:
-    """Return the summit reached from each start, and its (steps, net)."""
+def _path(start: Integers, field: Field) -> list[Integers]:
+    """Return the plan, in units, after each step of one climb."""
+    hill, plans, path = _ascent.pack(field), np.array([start]), [start]
+    log, castles = np.empty((_STEPS_PER_CALL, 3), np.int64), np.arange(len(start))
+    taken = len(log)
+    while taken == len(log):
+        taken = _ascent.ascend(plans, hill, len(log), log)[0, 0]
+        for source, target, size in log[:taken].tolist():
+            path.append(path[-1] + size * (castles == target) - size * (castles == source))
+    return path
+
+
+def _summits(starts: Integers, field: Field, n_jobs: int | None) -> tuple[Integers, Integers, Integers]:
+    """Return where the climb from each start ends, in units, its steps and its net."""
+    hill = _ascent.pack(field)
+    size = int(np.clip(_WORK_PER_JOB // (hill.troops.size * field.rules.soldiers), 1, 1000))
+    batches = [starts[first : first + size] for first in range(0, len(starts), size)]
+    done = run_jobs(_climb_batch, batches, hill, description="Climbing", n_jobs=n_jobs)
+    ends, results = (np.concatenate(part) for part in zip(*done, strict=True))
+    return ends, results[:, 0], results[:, 1]
+
+
+def _climb_batch(starts: Integers, hill: _ascent.Hill) -> tuple[Integers, Integers]:
     plans = starts.copy()
     return plans, _ascent.ascend(plans, hill, sys.maxsize, np.empty((0, 3), np.int64))

@@ -86,6 +86,8 @@ def one_more_soldier(field: Field, seed: int = 0, confidence: float = 0.95) -> p
     replay its matches. ``free`` adds a soldier to a multiple of 5, and ``free elsewhere`` to any other
     number from 3 up. ``paid`` adds one to a multiple of 5 and takes it from another castle at random.
     In a field of over 2,000 entries, a random 2,000 are changed, and play the whole field.
+    A scoring function that sees the soldiers sees a free one too, even if it is one over the budget: so it costs
+    what a soldier from home would. If the function refuses such a plan, the two rows are NaN.
 
     Returns
     -------
@@ -103,7 +105,12 @@ def one_more_soldier(field: Field, seed: int = 0, confidence: float = 0.95) -> p
 
     before = plans[entry]
     extra = np.eye(field.rules.castles, dtype=np.int64)
-    near["free"] = _scores_in_place(before + extra[castle], before, field) - near["score"]
+    try:
+        near["free"] = _scores_in_place(before + extra[castle], before, field) - near["score"]
+    except ValueError:
+        if not field.rules.sees_soldiers:
+            raise
+        near["free"] = np.nan
 
     donors = (before >= 1) & (extra[castle] == 0)
     payable = (near["offset"] == 0).to_numpy() & donors.any(axis=1)
@@ -144,7 +151,7 @@ def _observed_gap(near: pd.DataFrame, alpha: float) -> tuple[int, float, float, 
 
 
 def _mean(group: pd.DataFrame, column: str, alpha: float) -> tuple[int, float, float, float]:
-    if group["entry"].nunique() < _FEWEST_ENTRIES:
+    if group["entry"].nunique() < _FEWEST_ENTRIES or group[column].isna().any():
         return len(group), np.nan, np.nan, np.nan
     mean, _, low, high = _fit(group[column].to_numpy(), np.ones(len(group)), group["entry"].to_numpy(), alpha)
     return len(group), mean, low, high

@@ -2,6 +2,8 @@
 
 The *payoff* of a match is what the ranking counts: 1, 0 or -1 for margin, 1 or 0 for wins, and my points
 for points. A plan's *net* is its payoffs, added up with the field's whole weights.
+
+Under a referee, whole points are billionths, and are kept as floats.
 """
 
 from dataclasses import dataclass
@@ -12,8 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamesbook.blotto.field import Field
+from gamesbook.blotto.refereeing.compiling import SCALE
+from gamesbook.blotto.refereeing.referee import referee_for
 from gamesbook.blotto.rules import Integers, Rules, whole_proportions
-from gamesbook.blotto.variants import tabulate
+from gamesbook.blotto.variants import MAX_SCORED_CASTLES, tabulate
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +34,14 @@ class Table:
         return len(self.points) // 2
 
 
+def is_refereed(rules: Rules) -> bool:
+    """Say whether the scoring function must be called for each match, because no table can hold it."""
+    return rules.sees_soldiers or (rules.scoring is not None and rules.castles > MAX_SCORED_CASTLES)
+
+
 @lru_cache(maxsize=8)
 def table_of(rules: Rules) -> Table:
-    """Tabulate the scoring function of `rules`."""
+    """Tabulate the scoring function of `rules`, unless `is_refereed`."""
     assert rules.scoring is not None
     distinct, which = np.unique(tabulate(rules.scoring, rules.values), return_inverse=True)
     whole = whole_proportions(distinct.tolist())
@@ -43,22 +52,34 @@ def table_of(rules: Rules) -> Table:
     return Table(points, _payoffs(points, points[::-1], rules), unit)
 
 
-@lru_cache(maxsize=8)
 def more_never_hurts(rules: Rules) -> bool:
-    """Say whether a better outcome at one castle can never lower the payoff. The proof needs this."""
-    if rules.scoring is None:
-        return True
+    """Say whether more soldiers at one castle are known never to lower the payoff. The proof needs this.
+
+    It tries a scoring function, and so raises ValueError for a faulty one.
+    """
+    if is_refereed(rules):
+        referee_for(rules)
+        return False
+    return rules.scoring is None or _table_rises(rules)
+
+
+@lru_cache(maxsize=8)
+def _table_rises(rules: Rules) -> bool:
     cube = table_of(rules).payoffs.reshape([3] * rules.castles)
     return all((np.diff(cube, axis=axis) >= 0).all() for axis in range(rules.castles))
 
 
 def slow_scoring_notice(rules: Rules) -> str | None:
     """Return why the scoring function of `rules` runs in Python and what that costs, or None if it does not."""
-    return None
+    return referee_for(rules).notice() if is_refereed(rules) else None
 
 
-def points(plans: NDArray[Any], others: NDArray[Any], rules: Rules) -> tuple[Integers, Integers]:
+def points(plans: NDArray[Any], others: NDArray[Any], rules: Rules) -> tuple[NDArray[Any], NDArray[Any]]:
     """Return both sides' whole points. The last axis of each is the castle, and the other axes broadcast."""
+    if is_refereed(rules):
+        referee = referee_for(rules).prepare(np.broadcast(plans, others).size // rules.castles)
+        both = referee.points(rules.to_units(plans), rules.to_units(others))
+        return both[0, ...], both[1, ...]
     outcomes = np.sign(plans - others).astype(np.int64)
     if rules.scoring is not None:
         table, code = table_of(rules), outcomes @ 3 ** np.arange(rules.castles)
@@ -68,7 +89,7 @@ def points(plans: NDArray[Any], others: NDArray[Any], rules: Rules) -> tuple[Int
     return 2 * ((outcomes > 0) @ values) + halves, 2 * ((outcomes < 0) @ values) + halves
 
 
-def payoffs(plans: NDArray[Any], others: NDArray[Any], rules: Rules) -> Integers:
+def payoffs(plans: NDArray[Any], others: NDArray[Any], rules: Rules) -> NDArray[Any]:
     """Return the payoffs of `plans` against `others`, which broadcast as in `points`."""
     return _payoffs(*points(plans, others, rules), rules)
 
@@ -81,6 +102,8 @@ def _payoffs(mine: Integers, theirs: Integers, rules: Rules) -> Integers:
 
 def point_unit(rules: Rules) -> float:
     """Return the real points in one whole point."""
+    if is_refereed(rules):
+        return 1 / SCALE
     return (
         float(sum(rules.values) / sum(rules.whole_values) / 2)
         if rules.scoring is None

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gamesbook._core.annotations import checked, checked_except
 from gamesbook._core.checks import is_list, whole_number
-from gamesbook.blotto.variants import MAX_SCORED_CASTLES, Scoring, Ties, wants_soldiers
+from gamesbook.blotto.variants import Scoring, Ties, wants_soldiers
 
 MAX_CASTLES = 200
 MAX_SOLDIERS = 100_000
@@ -48,8 +48,10 @@ class Rules:
     step
         The smallest part of a soldier that may be sent, such as 0.1.
     scoring : collections.abc.Callable or None
-        A function from the castles' outcomes and values to both sides' points, such as `RunBonus` or `Race`,
-        for up to 13 castles. It gets two tuples; an outcome is 1 where I sent more, 0 for a tie, and -1.
+        A function from the castles' outcomes and values to both sides' points, such as `RunBonus` or `Race`.
+        It gets two tuples; an outcome is 1 where I sent more, 0 for a tie, and -1. A function that needs four
+        arguments also gets my plan and my opponent's: ``f(outcomes, values, mine, theirs)``. Such a function, or
+        any for over 13 castles, is compiled if it can be, and otherwise runs in Python with a warning.
 
     Examples
     --------
@@ -57,6 +59,15 @@ class Rules:
     >>> rules = blotto.Rules(values=range(1, 11), soldiers=100)
     >>> rules.castles, rules.plan_count
     (10, 4263421511271)
+
+    Half a point for each soldier kept at home:
+
+    >>> def thrift(outcomes, values, mine, theirs):
+    ...     won, lost = blotto.variants.castle_points(outcomes, values)
+    ...     return won + (20 - sum(mine)) / 2, lost + (20 - sum(theirs)) / 2
+    >>> field = blotto.Field([[2, 9, 9]], blotto.Rules([1, 2, 3], 20, scoring=thrift))
+    >>> blotto.score([1, 1, 1], field).points
+    8.5
     """
 
     values: tuple[float, ...]
@@ -88,9 +99,6 @@ class Rules:
                 raise ValueError(
                     "A scoring function settles ties itself. Use, for example, Race(ties='nobody')."
                 )
-            whole_number(
-                self.castles, "With a scoring function, the number of castles", 1, MAX_SCORED_CASTLES
-            )
         parts = (
             round(1 / step)
             if isinstance(step, int | float | Fraction) and 1 / MAX_SOLDIERS <= step <= 1

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from gamesbook._core.annotations import Estimate, Workers, checked, checked_exce
 from gamesbook._core.jobs import run_jobs
 from gamesbook.blotto import _kernels, matches
 from gamesbook.blotto.field import Field
+from gamesbook.blotto.refereeing import tallies
+from gamesbook.blotto.refereeing.compiling import SCALE
 from gamesbook.blotto.rules import Integers
 
 _COMPARISONS_PER_JOB = 500_000_000  # about a twentieth of a second
@@ -125,15 +128,15 @@ def scores(plans: NDArray[Any], field: Field) -> NDArray[np.float64]:
 
 def margins(plans: NDArray[Any], field: Field) -> NDArray[np.float64]:
     """Return their margins, whatever the rules rank by."""
-    wins, losses, _ = _tally(plans, field).T
+    wins, losses, _ = _tally(plans, field)
     return np.asarray((wins - losses) / field.whole_weights.sum())
 
 
-def nets(plans: NDArray[Any], field: Field) -> Integers:
+def nets(plans: NDArray[Any], field: Field) -> NDArray[Any]:
     """Return their exact nets; see `gamesbook.blotto.matches`."""
     if matches.is_separable(field.rules):
         return _add_up(matches.castle_gains(field), plans, field)
-    wins, losses, points = _tally(plans, field).T
+    wins, losses, points = _tally(plans, field)
     return _net(wins, losses, points, field)
 
 
@@ -152,7 +155,7 @@ def _records(
 ) -> dict[str, NDArray[Any]]:
     """Return the columns of the standings. `insiders` are the field's own entries, which do not play themselves."""
     rules, own = field.rules, field.whole_weights if insiders else 0
-    wins, losses, points = _tally(plans, field, n_jobs).T
+    wins, losses, points = _tally(plans, field, n_jobs)
     if rules.scoring is None and len(plans) == 1:  # quicker than a table of every number of soldiers
         each = matches.points(plans, field.plans, rules)[0]
         points = np.array(
@@ -160,7 +163,12 @@ def _records(
         )
     elif rules.scoring is None:
         points = _add_up(matches.castle_gains(field, exact=rules.ranking == "points"), plans, field)
-    points = points - own * matches.points(plans[0], plans[0], rules)[0].astype(points.dtype)
+    refereed = matches.is_refereed(rules)
+    if insiders:
+        if refereed:
+            tallies.check_round_robin(wins, losses, field)
+        selves = plans if refereed else plans[0]
+        points = points - own * matches.points(selves, selves, rules)[0].astype(points.dtype)
     played = field.whole_weights.sum() - own
     net, per_match = _net(wins, losses, points, field), np.maximum(played, 1)
     unit = 1 if field.weights is None else field.weights.sum() / field.whole_weights.sum()
@@ -169,7 +177,7 @@ def _records(
         "ties": (played - wins - losses) * unit,
         "losses": losses * unit,
         "margin": (wins - losses) / per_match,
-        "points": points / per_match * matches.point_unit(rules),
+        "points": points / per_match / SCALE if refereed else points / per_match * matches.point_unit(rules),
         "score": net / per_match * matches.payoff_unit(rules),
     }
 
@@ -183,9 +191,12 @@ def _add_up(gains: NDArray[Any], plans: NDArray[Any], field: Field) -> NDArray[A
     return np.asarray(gains[np.arange(len(gains)), units].sum(axis=1))
 
 
-def _tally(plans: NDArray[Any], field: Field, n_jobs: int | None = None) -> Integers:
+def _tally(plans: NDArray[Any], field: Field, n_jobs: int | None = None) -> Iterable[NDArray[Any]]:
+    """Return three columns: the weight of wins, that of losses, and the points under a scoring function."""
+    if matches.is_refereed(field.rules):
+        return tallies.tally(field.rules.to_units(plans), field, n_jobs)
     game = _kernels.pack(field)
     units = np.array(field.rules.to_units(plans), dtype=game.troops.dtype, order="C")
     size = max(_COMPARISONS_PER_JOB // game.troops.size, 16)
     batches = [units[first : first + size] for first in range(0, max(len(units), 1), size)]
-    return np.concatenate(run_jobs(_kernels.tally, batches, game, description="Scoring", n_jobs=n_jobs))
+    return np.concatenate(run_jobs(_kernels.tally, batches, game, description="Scoring", n_jobs=n_jobs)).T

@@ -1,6 +1,7 @@
 """The space of plans: all of them, the neighbours of one, and random ones to start from."""
 
-from itertools import combinations, permutations
+import math
+from itertools import chain, combinations, permutations
 from typing import Any, Literal
 
 import numpy as np
@@ -8,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from gamesbook._core.annotations import checked, checked_except
 from gamesbook._core.checks import whole_number
-from gamesbook.blotto.rules import Plan, Rules
+from gamesbook.blotto.matches import is_refereed
+from gamesbook.blotto.rules import Integers, Plan, Rules
 
 MAX_STARTS = 1_000_000
 MAX_LISTED_PLANS = 1_000_000
@@ -31,9 +33,27 @@ def all_plans(rules: Rules) -> NDArray[Any]:
             f"This game has {rules.plan_count:,} plans, but at most {MAX_LISTED_PLANS:,} can be listed. "
             "Use random_plans for a sample."
         )
-    slots = rules.units + rules.castles - 1
-    dividers = np.array(list(combinations(range(slots), rules.castles - 1)), dtype=np.int64)
-    return rules.from_units(np.diff(dividers, axis=1, prepend=-1, append=slots) - 1)
+    return rules.from_units(_divisions(rules.units, rules.castles))
+
+
+def contender_count(rules: Rules) -> int:
+    """Return the number of `contenders`."""
+    return math.comb(rules.units + rules.castles, rules.castles) if is_refereed(rules) else rules.plan_count
+
+
+def contenders(rules: Rules) -> NDArray[Any]:
+    """Return the plans that a proof must cover: `all_plans`, and under a referee also those that keep soldiers."""
+    if not is_refereed(rules):
+        return all_plans(rules)
+    whole_number(contender_count(rules), "The number of plans to list", 1, MAX_LISTED_PLANS)
+    return rules.from_units(_divisions(rules.units, rules.castles + 1)[:, 1:])
+
+
+def _divisions(units: int, parts: int) -> Integers:
+    slots = units + parts - 1
+    dividers = np.fromiter(chain.from_iterable(combinations(range(slots), parts - 1)), np.int64)
+    dividers = dividers.reshape(math.comb(slots, parts - 1), parts - 1)
+    return np.diff(dividers, axis=1, prepend=-1, append=slots) - 1
 
 
 @checked
@@ -95,6 +115,17 @@ def random_plans(rules: Rules, count: int, seed: int = 0, *, sampling: Sampling 
     return rules.from_units(
         share_out(weights * (rules.whole_values if sampling == "by_value" else 1), rules.units)
     )
+
+
+def starting_plans(rules: Rules, count: int, seed: int, sampling: Sampling) -> NDArray[Any]:
+    """Return `random_plans`. If the scoring sees the soldiers, every second one keeps a random share at home."""
+    plans = random_plans(rules, count, seed, sampling=sampling)
+    if not rules.sees_soldiers:
+        return plans
+    units = rules.to_units(plans)
+    kept = np.random.default_rng([seed, 1]).random((count // 2, 1)) ** 2  # most keep few
+    units[1::2] = share_out(np.hstack([units[1::2] * (1 - kept), rules.units * kept]), rules.units)[:, :-1]
+    return rules.from_units(units)
 
 
 @checked

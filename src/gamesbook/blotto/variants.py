@@ -1,14 +1,15 @@
 """Two other ways to score a match, and the table that makes any such function fast.
 
 A scoring function takes the `outcomes` of the castles (1 where I sent more, 0 for a tie, -1 where I sent
-fewer) and their `values`, both tuples. It returns my points and my opponent's.
+fewer) and their `values`, both tuples. It returns my points and my opponent's. One that also takes the two
+plans is left to `gamesbook.blotto.refereeing`.
 """
 
 import inspect
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import groupby, product
+from itertools import product
 from typing import Literal
 
 import numpy as np
@@ -17,9 +18,9 @@ from numpy.typing import NDArray
 from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 
-MAX_SCORED_CASTLES = 13  # a function is called once for each of 3 ** castles outcomes
+MAX_SCORED_CASTLES = 13  # for a table; a function is called once for each of 3 ** castles outcomes
 
-Scoring = Callable[[tuple[int, ...], tuple[float, ...]], tuple[float, float]]
+Scoring = Callable[..., tuple[float, float]]
 Ties = Literal["split", "nobody"]
 
 
@@ -34,11 +35,13 @@ def castle_points(
     >>> castle_points((1, 0, -1), (1, 2, 3))
     (2.0, 4.0)
     """
-    totals = {1: 0.0, 0: 0.0, -1: 0.0}
+    won = tied = lost = 0.0
     for outcome, value in zip(outcomes, values, strict=True):
-        totals[outcome] += value
-    half = totals[0] / 2 if ties == "split" else 0
-    return totals[1] + half, totals[-1] + half
+        won += value if outcome > 0 else 0
+        tied += value if outcome == 0 else 0
+        lost += value if outcome < 0 else 0
+    half = tied / 2 if ties == "split" else 0
+    return won + half, lost + half
 
 
 @checked
@@ -63,11 +66,13 @@ class RunBonus:
         whole_number(self.length, "length", 1)
 
     def __call__(self, outcomes: tuple[int, ...], values: tuple[float, ...]) -> tuple[float, float]:
-        runs = {1: 0, 0: 0, -1: 0}
-        for outcome, run in groupby(outcomes):
-            runs[outcome] += max(len(list(run)) - self.length + 1, 0)
+        my_runs = their_runs = run = last = 0
+        for outcome in outcomes:
+            run, last = run + 1 if outcome == last else 1, outcome
+            my_runs += outcome > 0 and run >= self.length
+            their_runs += outcome < 0 and run >= self.length
         mine, theirs = castle_points(outcomes, values, self.ties)
-        return mine + self.bonus * runs[1], theirs + self.bonus * runs[-1]
+        return mine + self.bonus * my_runs, theirs + self.bonus * their_runs
 
 
 @checked
@@ -87,9 +92,10 @@ class Race:
 
     def __call__(self, outcomes: tuple[int, ...], values: tuple[float, ...]) -> tuple[float, float]:
         mine = theirs = 0.0
-        share = {1: 1, 0: 0.5 if self.ties == "split" else 0, -1: 0}
+        tie = 0.5 if self.ties == "split" else 0
         for outcome, value in zip(outcomes, values, strict=True):
-            mine, theirs = mine + value * share[outcome], theirs + value * share[-outcome]
+            mine += value * (outcome > 0 if outcome else tie)
+            theirs += value * (outcome < 0 if outcome else tie)
             if max(mine, theirs) >= self.target - 1e-9:
                 break
         return mine, theirs
@@ -114,7 +120,7 @@ def tabulate(scoring: Scoring, values: tuple[float, ...]) -> NDArray[np.float64]
     Reversing the table swaps the two sides.
     """
     if len(values) > MAX_SCORED_CASTLES:
-        raise ValueError(f"A scoring function is limited to {MAX_SCORED_CASTLES} castles, not {len(values)}.")
+        raise ValueError(f"A table of scores is limited to {MAX_SCORED_CASTLES} castles, not {len(values)}.")
     table = np.empty((3 ** len(values), 2))
     for row, digits in enumerate(product((-1, 0, 1), repeat=len(values))):
         outcomes = digits[::-1]

@@ -16,7 +16,7 @@ from gamesbook._core.jobs import pool, task
 from gamesbook.blotto import matches
 from gamesbook.blotto.climbing import search
 from gamesbook.blotto.field import Field
-from gamesbook.blotto.proof import branching, knapsack, plateau
+from gamesbook.blotto.proof import branching, knapsack, plateau, unbounded
 from gamesbook.blotto.rules import Plan
 from gamesbook.blotto.scoring import Record, as_score, as_tuples, nets, score
 from gamesbook.blotto.space import proportional_plan
@@ -35,14 +35,15 @@ class BestResponse:
     Attributes
     ----------
     plans
-        Plans that tie for the best score found. They send every soldier, and the one whose narrowest
-        wins are widest comes first.
+        Plans that tie for the best score found. The one whose narrowest wins are widest comes first.
+        They send every soldier, unless the scoring function sees the soldiers or has over 13 castles.
     record : Record
         The record of the first.
     proved
         Whether no plan at all has a higher score.
     bound
-        A margin, or the rules' other score, that no plan exceeds. It equals the record's if `proved`.
+        A margin, or the rules' other score, that no plan exceeds. It equals the record's if `proved`,
+        and is infinite if nothing is known of the points that a scoring function can give.
     complete
         Whether `plans` is proved to hold every optimal plan that sends all the soldiers.
     more
@@ -69,6 +70,7 @@ def best_response(
     It proves a series of ever lower ceilings, so that it has a useful `bound` whenever it is stopped.
     Average points are solved by dynamic programming instead. If a scoring function can punish taking a castle,
     the bound does not hold: the result is then the best of some climbs, and unproved unless it is perfect.
+    So it is if the function sees the soldiers, or has over 13 castles, unless the plans are few enough to try all.
     The time grows steeply with the castles. Beyond about 13, expect a proof only if some plan wins every match.
 
     Parameters
@@ -95,6 +97,8 @@ def best_response(
         raise ValueError(f"time_limit must be a number of seconds, zero or more, not {time_limit!r}.")
     deadline = math.inf if time_limit is None else time.monotonic() + time_limit
     max_plans = whole_number(max_plans, "max_plans", 1, MAX_PLANS)
+    if matches.is_refereed(field.rules):
+        return _best_by_trial(field, max_plans, deadline, n_jobs)
     proof = _Proof(field, max_plans, deadline)
     with contextlib.suppress(KeyboardInterrupt, TimeoutError):
         if matches.is_separable(field.rules):
@@ -112,6 +116,22 @@ def best_response(
     bound = record.score if proved else float(as_score(proof.ceiling, field))
     return BestResponse(
         tuple(plans), record, proved, bound, proof.ceiling < net and not more, more, proof.boxes
+    )
+
+
+def _best_by_trial(field: Field, max_plans: int, deadline: float, n_jobs: int | None) -> BestResponse:
+    trials = unbounded.Trials(field, max_plans, deadline)
+    with contextlib.suppress(KeyboardInterrupt, TimeoutError):
+        trials.run(n_jobs)
+    ties = trials.ties()
+    record, proved, more = (
+        score(ties[0], field),
+        bool(trials.ceiling <= trials.best[0]),
+        len(ties) > max_plans,
+    )
+    bound = record.score if proved else float(as_score(trials.ceiling, field))
+    return BestResponse(
+        tuple(ties[:max_plans]), record, proved, bound, trials.exhausted and not more, more, 0
     )
 
 
@@ -147,7 +167,7 @@ class _Proof:
 
     def climb(self, n_jobs: int | None) -> None:
         """Start from the best of some hill climbs, made in growing batches so that the deadline is kept."""
-        for seed, starts in enumerate((2, 2, 16, 16, 128, 128, 512, 512)):
+        for seed, starts in enumerate(unbounded.BATCHES):
             self._check_the_time()
             climbs = search(
                 self.field, starts, seed, sampling="latin" if seed % 2 else "by_value", n_jobs=n_jobs
