@@ -61,6 +61,21 @@ def test_past_rounds_keep_their_own_rules_and_the_contest_takes_every_option():
     assert "Riddler" not in text
 
 
+@pytest.mark.slow
+def test_soldiers_stay_at_home_where_that_pays_and_a_slow_function_is_said_to_be():
+    Path("my.py").write_text(
+        "from fractions import Fraction\n"
+        "def thrift(outcomes, values, mine, theirs):\n"
+        "    won, lost = (sum(v for o, v in zip(outcomes, values) if o == side) for side in (1, -1))\n"
+        "    return won + float(Fraction(20 - sum(mine), 2)), lost + (20 - sum(theirs)) / 2\n"
+    )
+    text = run("own/entry", soldiers=20, values="1,2,3", ranking="points", scoring="my.py:thrift", starts=4)
+    plan = re.search(r"hand in (\d+), (\d+), (\d+) That keeps (\d+) at home", text).groups()
+    assert sum(map(int, plan)) == 20
+    assert int(plan[-1]) >= 8, "even taking every castle is worth only twelve soldiers"
+    assert "could not be compiled" in text[: text.index("Why this plan?")]
+
+
 def test_a_past_round_has_the_contests_values_only_if_it_has_as_many_castles():
     past = EntrySettings(rounds="_old_.csv,new.csv,1", values="4,4,1,1", soldiers=7).load_past()
     assert [(each.rules.values, each.rules.soldiers) for each in past] == [

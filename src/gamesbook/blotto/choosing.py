@@ -15,7 +15,6 @@ from gamesbook.blotto.rescaling import rescale, round_at_random, same_board
 from gamesbook.blotto.rounds import riddler
 from gamesbook.blotto.rules import Plan, Rules
 from gamesbook.blotto.scoring import scores
-from gamesbook.blotto.variants import MAX_SCORED_CASTLES
 
 STARTS = 1000
 FEW = 100  # fewer entries than this are too few to stand for a crowd by themselves
@@ -121,7 +120,7 @@ def _effort(rules: Rules) -> tuple[int, int]:
     """Return the starts x castles x soldiers, and the entries of a forecast, that take some seconds."""
     if matches.slow_scoring_notice(rules):
         return 2000, 100
-    if rules.sees_soldiers or (rules.scoring is not None and rules.castles > MAX_SCORED_CASTLES):
+    if matches.is_refereed(rules):
         return 100_000, 1500
     return 10_000_000 if rules.scoring is None else 1_000_000, Method.largest
 
