@@ -1,10 +1,11 @@
-"""`blotto.search` against the plain climb, and against itself on a field ten times as large."""
+"""`blotto.search` against the plain climb, on a field ten times as large, and under a scoring function."""
 
 import os
 import time
 from itertools import permutations
 
 import numpy as np
+from timing import cpu_seconds
 
 from gamesbook import blotto
 
@@ -34,6 +35,11 @@ def plain_climb(start, opponents, values):
         if best == plan:
             return plan
         plan = best
+
+
+def win_by_two(outcomes, values, mine, theirs):
+    won = sum(value for value, a, b in zip(values, mine, theirs, strict=True) if a >= b + 2)
+    return won, sum(value for value, a, b in zip(values, mine, theirs, strict=True) if b >= a + 2)
 
 
 def timed_search(field, **options):
@@ -68,6 +74,12 @@ def main():
     # Ten copies leave every margin, and so every step, as it was. The kernel does not merge duplicates.
     tenfold, _ = timed_search(blotto.Field(np.tile(field.plans, (10, 1)), field.rules))
     print(f"10 times the entries: {tenfold:.2f} s, {tenfold / seconds:.1f} times as long")
+
+    rules = blotto.Rules(range(1, 13), 100, scoring=win_by_two)
+    crowd = blotto.Field(blotto.random_plans(rules, 1000, seed=1, sampling="by_value"), rules)
+    blotto.search(crowd, 1)  # compile
+    refereed = cpu_seconds(lambda: blotto.search(crowd, 300, n_jobs=1))
+    print(f"Win by two, 300 starts, 1,000 entries, 12 castles: {refereed:.1f} s of CPU")
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ class Referee:
         name = getattr(self.rules.scoring, "__name__", type(self.rules.scoring).__name__)
         return (
             f"The scoring function {name} could not be compiled ({self._cause}). It runs in Python, where a "
-            "search can take hundreds of times as long. Use fewer starts, or write it with only numbers, lists, "
+            "search can take a thousand times as long. Use fewer starts, or write it with only numbers, lists, "
             "loops and plain functions."
         )
 
