@@ -253,6 +253,7 @@ def test_only_a_function_that_needs_four_arguments_sees_the_soldiers():
     assert not any(blotto.Rules(scoring=function).sees_soldiers for function in blind)
     assert all(blotto.Rules(scoring=function).sees_soldiers for function in seeing)
     assert blotto.score([7, 0, 0], crowd(Unhashable())).points == 7
+    assert not matches.more_never_hurts(crowd(Unhashable()).rules)
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,7 @@ def table_of(rules: Rules) -> Table:
     return Table(points, _payoffs(points, points[::-1], rules), unit)
 
 
+@lru_cache(maxsize=8)
 def more_never_hurts(rules: Rules) -> bool:
     """Say whether more soldiers at one castle are known never to lower the payoff. The proof needs this.
 
@@ -60,11 +61,8 @@ def more_never_hurts(rules: Rules) -> bool:
     if is_refereed(rules):
         referee_for(rules)
         return False
-    return rules.scoring is None or _table_rises(rules)
-
-
-@lru_cache(maxsize=8)
-def _table_rises(rules: Rules) -> bool:
+    if rules.scoring is None:
+        return True
     cube = table_of(rules).payoffs.reshape([3] * rules.castles)
     return all((np.diff(cube, axis=axis) >= 0).all() for axis in range(rules.castles))
 

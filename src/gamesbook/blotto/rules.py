@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -75,7 +75,7 @@ class Rules:
     ranking: Ranking
     ties: Ties
     step: float
-    scoring: Scoring | None
+    scoring: Scoring | None = field(hash=False)  # an object to call need not be hashable
 
     @checked_except("values", "soldiers", "scoring")
     def __init__(

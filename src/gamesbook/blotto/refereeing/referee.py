@@ -168,7 +168,7 @@ class Referee:
 
 @dataclasses.dataclass(frozen=True)
 class _Game:
-    """What a referee depends on. The function counts by identity, since it need not be hashable."""
+    """What a referee depends on. The function counts by identity, since equal objects may come to differ."""
 
     key: tuple[Any, ...]
     rules: Rules = dataclasses.field(compare=False)
