@@ -42,7 +42,7 @@ def test_ties_break_as_a_plain_sort_would(plans, by):
         }[rule]
         keys = [(*key, more) for key, more in zip(keys, merit, strict=True)]
     field = blotto.Field(plans, RULES)
-    table = results.break_ties(blotto.standings(field), field, by)
+    table = blotto.break_ties(blotto.standings(field), field, by)
     assert table.place.is_monotonic_increasing
     assert table.place.sort_index().tolist() == [1 + sum(other > key for other in keys) for key in keys]
 
@@ -54,7 +54,7 @@ def test_ranges_of_places_match_all_3125_crowds(monkeypatch, cells):
     duels = np.array([[net(plan, [other]) for other in plans] for plan in plans])
     nets = np.array([duels[:, crowd].sum(axis=1) for crowd in product(range(5), repeat=5)])
     places = 1 + (nets[:, None, :] > nets[:, :, None]).sum(axis=2)
-    ranges = results.place_ranges(blotto.Field(plans, RULES), resamples=10_000).sort_index()
+    ranges = blotto.place_ranges(blotto.Field(plans, RULES), resamples=10_000).sort_index()
     assert ranges["first"].to_numpy() == pytest.approx((places == 1).mean(axis=0), abs=0.015)
     for entry, (best, worst) in enumerate(zip(ranges.best, ranges.worst, strict=True)):
         chances = Counter(places[:, entry])
@@ -65,7 +65,7 @@ def test_ranges_of_places_match_all_3125_crowds(monkeypatch, cells):
 def test_a_season_adds_up_by_name():
     first = pd.DataFrame({"name": ["Red", "Blue", "Green", "red", ""], "place": [1, 2, 2, 4, 5]})
     second = pd.DataFrame({"name": ["BLUE ", "Pink"], "place": [1, 2]})
-    table = results.season([first, second]).fillna(0)
+    table = blotto.season([first, second]).fillna(0)
     assert table.to_numpy().tolist() == [
         [1, "BLUE ", 6, 2, 2, 1],
         [2, "Red", 5, 1, 1, 0],
@@ -73,4 +73,4 @@ def test_a_season_adds_up_by_name():
         [4, "Pink", 1, 1, 0, 2],
     ]
     with pytest.raises(ValueError, match="round 2 has none"):
-        results.season([first, second.drop(columns="name")])
+        blotto.season([first, second.drop(columns="name")])

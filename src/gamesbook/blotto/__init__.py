@@ -14,6 +14,7 @@ from gamesbook.blotto.proof.solver import BestResponse, best_response
 from gamesbook.blotto.reading.reader import read_field
 from gamesbook.blotto.recommending import Recommendation, recommend
 from gamesbook.blotto.rescaling import rescale
+from gamesbook.blotto.results import break_ties, place_ranges, season
 from gamesbook.blotto.rounds import riddler
 from gamesbook.blotto.rules import MAX_CASTLES, MAX_SOLDIERS, Rules
 from gamesbook.blotto.scoring import Record, place, score, standings
@@ -41,7 +42,10 @@ __all__ = [
     "all_plans",
     "backtest",
     "best_response",
+    "break_ties",
     "climb",
+    "place_ranges",
+    "season",
     "cross_validate",
     "families",
     "forecasts",

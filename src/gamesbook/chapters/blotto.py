@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from gamesbook import blotto
+from gamesbook.blotto.wording import board_in_words
 from gamesbook.chapters import page
 from gamesbook.chapters.settings.blotto import race_remark
 
@@ -60,9 +61,7 @@ def describe_field(source: int | str, field: blotto.Field, number: int | None = 
 
 def game_in_words(rules: blotto.Rules) -> str:
     """Return "100 soldiers for 10 castles worth 1 to 10 points"."""
-    counting = rules.values == tuple(range(1, rules.castles + 1))
-    worth = f"1 to {rules.castles}" if counting else page.listed(map(float, rules.values))
-    return f"{page.count(rules.soldiers, 'soldier')} for {rules.castles} castles worth {worth} points"
+    return f"{board_in_words(rules)} points"
 
 
 def rules_in_words(rules: blotto.Rules) -> str:

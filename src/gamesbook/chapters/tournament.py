@@ -35,8 +35,9 @@ def report_doubts(
 def near_namesakes(season: pd.DataFrame) -> list[str]:
     """Return a sentence for each two names in a season that look alike and never play in the same round."""
     played = season.filter(like="round_").notna()
-    absentees = season["name"][~played.all(axis=1)].head(_MOST_COMPARED)
-    names = {name_key(name): (name, played.loc[row].to_numpy()) for row, name in absentees.items()}
+    absent = ~played.all(axis=1)
+    absentees = zip(season["name"][absent].head(_MOST_COMPARED), played[absent].to_numpy(), strict=False)
+    names = {name_key(name): (name, rounds) for name, rounds in absentees}
     return [
         f"{name} and {names[other][0]} count as two players. If they are one, make the names agree."
         for key, (name, rounds) in names.items()

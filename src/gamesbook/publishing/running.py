@@ -41,7 +41,7 @@ def run(
         from gamesbook.publishing import earlier, execution, report  # while that kernel loads
 
         settings = check_parameters(chapters, {} if parameters is None else parameters)
-        staged, before, now = Path(temporary), earlier.runs_in(folder), {}
+        staged, before, now = Path(temporary), earlier.runs_in(folder), dict[str, earlier.Run]()
         (staged / "tables").mkdir()
         kept = before.keys() - {chapter.name for chapter in chapters}
         number = 1 + max((before[name]["run"] for name in kept), default=0)

@@ -3,6 +3,7 @@
 from gamesbook.blotto.plots.climbs import climb_path, plan_against_field, start_spread, summits, validation
 from gamesbook.blotto.plots.habits import family_profiles, intervals, popularity
 from gamesbook.blotto.plots.proofs import backtest_places, pruned_boxes
+from gamesbook.blotto.plots.results import leaders, plans_in_crowd
 from gamesbook.blotto.plots.spaces import latin_hypercube, plan_space
 from gamesbook.blotto.plots.tournament import castle_histograms, parallel_coordinates, percentile_curve
 
@@ -18,6 +19,8 @@ __all__ = [
     "plan_against_field",
     "plan_space",
     "popularity",
+    "leaders",
+    "plans_in_crowd",
     "pruned_boxes",
     "start_spread",
     "summits",
