@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import qmc
 
 from gamesbook import blotto
+from gamesbook.blotto.space import latin_points
 
 
 @given(st.integers(1, 4), st.integers(1, 6))
@@ -46,3 +48,9 @@ def test_each_sampling_has_the_spread_that_it_promises():
     # Independent draws would miss the mean by about 0.09; stratifying removes most of that.
     assert np.abs(latin.mean(axis=0) - 10).max() < 0.08
     assert by_value.mean(axis=0) == pytest.approx(100 * np.arange(1, 11) / 55, abs=0.6)
+
+
+@pytest.mark.parametrize(("count", "axes"), [(1, 1), (7, 3), (3600, 10)])
+def test_the_latin_hypercube_is_scipys(count, axes):
+    theirs = qmc.LatinHypercube(axes, rng=np.random.default_rng(count)).random(count)
+    assert np.array_equal(latin_points(count, axes, np.random.default_rng(count)), theirs)

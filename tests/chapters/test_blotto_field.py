@@ -82,3 +82,11 @@ def test_an_office_with_long_names_and_its_own_rules(tmp_path):
     assert [heading.text for heading in tables[0].select("th")][:3] == ["#", "name", "win rate"]
     assert len(tables[0].select("td.long")) == 12  # these wrap
     assert not [table for table in tables if "wide" in table["class"]]
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("no_kernel")
+def test_a_plan_that_was_entered_keeps_its_place(tmp_path):
+    (tmp_path / "f.csv").write_text("Name,A,B,C\nRed,0,5,5\nBlue,3,3,4\nGreen,8,1,1\n")
+    (page,) = running.run("blotto/field", {"field": tmp_path / "f.csv", "plan": "(0, 5, 5)"}, tmp_path)
+    assert "that of Red. A margin of 100.0% took 1st place of 3," in text_of(page)

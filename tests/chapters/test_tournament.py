@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 from reports import assert_reads_cleanly, text_of
 
 from gamesbook import blotto
+from gamesbook.chapters.settings.blotto import BlottoSettings
 from gamesbook.publishing import running
 from gamesbook.publishing.contents import select
 
@@ -105,3 +106,29 @@ def test_mistakes_are_named(parameters, cause):
 def test_an_idle_race_gets_a_warning(target, scoring, remark):
     with pytest.warns(blotto.FieldWarning, match=remark):
         running.check_parameters(select(target), {"field": "cycle.csv", "scoring": scoring})
+
+
+KEPT = """
+def points(outcomes, values, mine, theirs):
+    taken = [sum(v for o, v in zip(outcomes, values) if o == side) for side in (1, -1)]
+    return taken[0] + eval("300 - sum(mine)") / 200, taken[1] + eval("300 - sum(theirs)") / 200
+"""
+
+
+@pytest.mark.slow
+def test_a_function_that_sees_the_soldiers_and_cannot_be_compiled():
+    Path("mine.py").write_text(KEPT)
+    Path("cycle.csv").write_text(HEADER + "Home,1,1,0\nAway,0,2,298\n")
+    parameters = {"field": "cycle.csv", "soldiers": 300, "scoring": "mine.py:points", "hide_plans": True}
+    text = text_of(run(**parameters))
+    assert "Home wins" in text
+    assert "from the soldiers that each side sent" in text
+    assert "points could not be compiled" in text
+
+
+def test_the_rounds_of_a_forecast_share_one_scoring_function():
+    Path("mine.py").write_text(
+        "def points(outcomes, values):\n    return outcomes.count(1), outcomes.count(-1)\n"
+    )
+    settings = BlottoSettings(scoring="mine.py:points")
+    assert settings.load_field("cycle.csv").rules == settings.load_field("cycle.csv").rules

@@ -13,6 +13,7 @@ from gamesbook.blotto.habits import one_more_soldier, round_number_bias
 from gamesbook.blotto.proof.solver import BestResponse, best_response
 from gamesbook.blotto.reading.reader import read_field
 from gamesbook.blotto.recommending import Recommendation, recommend
+from gamesbook.blotto.refereeing.referee import SlowScoringWarning
 from gamesbook.blotto.rescaling import rescale
 from gamesbook.blotto.results import break_ties, place_ranges, season
 from gamesbook.blotto.rounds import riddler
@@ -39,13 +40,12 @@ __all__ = [
     "Record",
     "Rules",
     "RunBonus",
+    "SlowScoringWarning",
     "all_plans",
     "backtest",
     "best_response",
     "break_ties",
     "climb",
-    "place_ranges",
-    "season",
     "cross_validate",
     "families",
     "forecasts",
@@ -53,6 +53,7 @@ __all__ = [
     "neighbours",
     "one_more_soldier",
     "place",
+    "place_ranges",
     "placings",
     "proportional_plan",
     "random_plans",
@@ -63,6 +64,7 @@ __all__ = [
     "round_number_bias",
     "score",
     "search",
+    "season",
     "split",
     "standings",
     "validation_summary",

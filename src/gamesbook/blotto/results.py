@@ -21,7 +21,7 @@ _CELLS = 4_000_000  # numbers held at a time
 
 @checked
 def break_ties(table: Standings, field: Field, by: Sequence[TieBreak]) -> pd.DataFrame:
-    """Return the standings `table` with shared places settled by each of `by` in turn, as far as they can be.
+    """Return the standings `table` with each shared ``place`` settled by the rules `by` in turn, where they can.
 
     "head-to-head" is the score in the matches among those who are still tied, "points" the average points in a
     match, "wins" the number of wins, and "earliest" the order in the file.

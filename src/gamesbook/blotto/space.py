@@ -109,9 +109,7 @@ def random_plans(rules: Rules, count: int, seed: int = 0, *, sampling: Sampling 
         return rules.from_units(
             rng.multinomial(rules.units, np.full(rules.castles, 1 / rules.castles), size=count)
         )
-    from scipy.stats import qmc  # slow to import
-
-    weights = 1 - qmc.LatinHypercube(rules.castles, rng=rng).random(count)
+    weights = 1 - latin_points(count, rules.castles, rng)
     return rules.from_units(
         share_out(weights * (rules.whole_values if sampling == "by_value" else 1), rules.units)
     )
@@ -139,6 +137,14 @@ def proportional_plan(rules: Rules) -> Plan:
     (2, 3, 5)
     """
     return tuple(rules.from_units(share_out(np.array([rules.values], dtype=float), rules.units))[0].tolist())
+
+
+def latin_points(count: int, axes: int, rng: np.random.Generator) -> NDArray[np.float64]:
+    """Return the points of SciPy's ``LatinHypercube``, which takes longer to import than most searches take."""
+    (own,) = rng.spawn(1)
+    offsets = own.random((count, axes))
+    cells = own.permuted(np.tile(np.arange(1, count + 1), (axes, 1)), axis=1).T
+    return np.asarray((cells - offsets) / count)
 
 
 def share_out(weights: NDArray[np.float64], soldiers: int) -> NDArray[np.int64]:

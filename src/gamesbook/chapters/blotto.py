@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from gamesbook import blotto
+from gamesbook.blotto.matches import slow_scoring_notice
 from gamesbook.blotto.wording import board_in_words
 from gamesbook.chapters import page
 from gamesbook.chapters.settings.blotto import race_remark
@@ -50,13 +51,18 @@ def describe_field(source: int | str, field: blotto.Field, number: int | None = 
         f"each with a budget of {game_in_words(rules)}."
     )
     if number in (None, 1):
-        page.say(rules_in_words(rules))
+        page.say(" ".join([rules_in_words(rules), *map(page.escape, slow_scoring(rules))]))
     if not is_round:
         page.say("\n".join(f"- {page.escape(note)}" for note in field.notes))
     page.save(field.rejected, f"rejected-{number}" if number else "rejected")
     if len(field.rejected):
         page.say(f"**Warning: {page.count(len(field.rejected), 'row')} set aside.** These play no matches:")
         page.show(field.rejected if field.names else field.rejected.drop(columns="name"), rows=200)
+
+
+def slow_scoring(rules: blotto.Rules) -> list[str]:
+    """Return the notice that a scoring function runs in Python, if it does."""
+    return [notice] if (notice := slow_scoring_notice(rules)) else []
 
 
 def game_in_words(rules: blotto.Rules) -> str:

@@ -8,13 +8,12 @@ from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
-from scipy.stats import qmc
 
 from gamesbook import theme
 from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook.blotto.rules import Rules
-from gamesbook.blotto.space import all_plans
+from gamesbook.blotto.space import all_plans, latin_points
 
 
 @checked
@@ -94,7 +93,7 @@ def latin_hypercube(
     count, rng = whole_number(count, "count", 2, 100), np.random.default_rng(seed)
     samples = {
         "Independent": rng.random((count, 2)),
-        "Latin hypercube": qmc.LatinHypercube(2, rng=rng).random(count),
+        "Latin hypercube": latin_points(count, 2, rng),
     }
     figure, panels = plt.subplots(1, 2, figsize=(theme.WIDTH, 3.2), sharey=True, layout="constrained")
     edges = np.linspace(0, 1, count + 1)

@@ -4,13 +4,14 @@ import re
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
 from gamesbook import blotto
 from gamesbook._core.checks import is_list, whole_number
 from gamesbook.blotto.backtesting import MAX_BACKTEST_ENTRIES, MAX_RESAMPLES
-from gamesbook.blotto.matches import more_never_hurts
+from gamesbook.blotto.matches import more_never_hurts, slow_scoring_notice
 from gamesbook.blotto.proof.solver import MAX_PLANS
 from gamesbook.blotto.reading.reader import Layout, Repeats
 from gamesbook.blotto.rounds import round_file
@@ -96,8 +97,14 @@ class RuleSettings(ReadingSettings):
     scoring: Annotated[str | None, text] = None
 
     def _rules(self) -> dict[str, Any]:
-        scoring = {"scoring": _scoring(self.scoring, self.ties)} if self.scoring else {"ties": self.ties}
+        scoring = {"scoring": self._function} if self.scoring else {"ties": self.ties}
         return {"ranking": self.ranking, "step": self.step, **scoring}
+
+    @cached_property
+    def _function(self) -> Scoring:
+        """The scoring function, loaded once, so that all rounds have equal rules."""
+        warnings.simplefilter("ignore", blotto.SlowScoringWarning)  # the page says so with the rules
+        return _scoring(str(self.scoring), self.ties)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,6 +139,8 @@ class BlottoSettings(RuleSettings):
     def check(self, chapters: Collection[str]) -> None:
         field = self._read(self.field)
         more_never_hurts(field.rules)  # tries a scoring function on every outcome
+        if notice := slow_scoring_notice(field.rules):
+            warnings.warn(f"{notice} Here starts is {self.starts:,}; try 10 at first.", stacklevel=1)
         if "blotto/forecast" in chapters:
             whole_number(self.resamples, "For the forecast chapter, resamples", 1, MAX_RESAMPLES)
         if self.rounds is not None:
