@@ -1,5 +1,6 @@
 """The ``gamesbook`` command. Each subcommand imports what it needs, so that ``--help`` is quick."""
 
+import atexit
 import gc
 import logging
 import re
@@ -256,6 +257,7 @@ def main() -> None:
     warnings.showwarning = lambda message, *_, **__: _complain(f"Warning: {message}")
     logging.getLogger("papermill").addHandler(logging.NullHandler())  # its failures arrive as exceptions too
     gc.set_threshold(100_000)  # frequent collections would slow the imports by a fifth
+    atexit.register(gc.freeze)  # and the last ones would delay the exit
     _unwind_on_signals()
     try:
         app()
