@@ -84,6 +84,14 @@ def test_plans_in_a_cell_and_in_columns_are_a_choice(read):
     assert read("Name;Plan / Ann;4,6 / Bob;5,5", columns="B").plans.tolist() == [[4, 6], [5, 5]]
 
 
+@pytest.mark.parametrize("shape", ["{}: {}", '{},"{}"'])
+@pytest.mark.parametrize(("label", "gap"), [("Castle {}: {}", ", "), ("C{}={}", " ")])
+def test_a_plan_that_labels_its_castles(read, shape, label, gap):
+    plans = [gap.join(label.format(c + 1, plan[c]) for c in (1, 0, 2, 3)) for plan in PLANS]
+    field = read(" / ".join(map(shape.format, NAMES, plans)))
+    assert (field.plans.tolist(), field.names) == (PLANS, NAMES)
+
+
 def test_decimal_commas_between_spaces(read):
     field = read("2,5 3,5 4 / 0,0 0,5 9,5 / 5,0 5,0 0", step=0.5)
     assert field.plans.tolist() == [[2.5, 3.5, 4], [0, 0.5, 9.5], [5, 5, 0]]

@@ -3,6 +3,7 @@
 import datetime
 import io
 import tracemalloc
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -10,6 +11,7 @@ import pandas as pd
 import pytest
 
 from gamesbook import blotto
+from gamesbook.blotto.reading import workbooks
 
 PLANS = [[2, 3, 5, 10], [6, 0, 4, 10], [9, 9, 1, 1], [0, 0, 0, 20], [4, 4, 4, 4]]
 NAMES = ("Ann", "Bob", "Cy", "Di", "Zoë")
@@ -78,6 +80,49 @@ def test_an_error_cell_sets_its_row_aside():
     with pytest.warns(blotto.FieldWarning, match="row 2: castle 2 has '#REF!'"):
         field = blotto.read_field(workbook(PLANS, B2="#REF!"))
     assert (len(field), field.illegal) == (4, 1)
+
+
+def ods(*rows):
+    """Return a workbook as LibreOffice saves it. A row is a list of cells, or a number of empty rows."""
+
+    def cell(value):
+        if isinstance(value, int):
+            return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+        if isinstance(value, range):
+            return f'<table:table-cell table:style-name="a" table:number-columns-repeated="{len(value)}"/>'
+        error = ' office:string-value="" calcext:value-type="error"' * (value in ("#REF!", "Err:502"))
+        return (
+            f'<table:table-cell office:value-type="string"{error}><text:p>{value}</text:p></table:table-cell>'
+        )
+
+    body = "".join(
+        f'<table:table-row table:number-rows-repeated="{row}">{cell(range(16384))}</table:table-row>'
+        if isinstance(row, int)
+        else f"<table:table-row>{''.join(map(cell, row))}</table:table-row>"
+        for row in rows
+    )
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<body><table:table table:name="Cup">{body}</table:table></body>')
+    file.seek(0)
+    return file
+
+
+@pytest.mark.parametrize("error", ["#REF!", "Err:502"])
+def test_an_ods_shows_its_errors_and_pays_nothing_for_a_far_cell(error):
+    file = ods(*PLANS, 50, [error, 5, 5, 10], 1_000_000, [range(16_000), "x"], 48_000)
+    with pytest.warns(blotto.FieldWarning, match=f"row 56: castle 1 has '{error}'"):
+        field = blotto.read_field(file)
+    assert (field.plans.tolist(), field.illegal, field.cautions) == (PLANS, 1, ())
+    assert "far to the right" in " ".join(field.notes)
+
+
+def test_a_blank_has_a_caution_where_it_could_be_an_error(monkeypatch):
+    monkeypatch.setattr(workbooks, "compact", lambda data: (data, None, False))  # as for .xls and .xlsb
+    assert not blotto.read_field(workbook(PLANS)).cautions
+    with pytest.warns(blotto.FieldWarning, match="zeros in row 2.*looks blank too"):
+        assert blotto.read_field(workbook(PLANS, B2="#REF!")).plans.tolist() == PLANS
 
 
 def test_lines_pasted_into_a_workbook():

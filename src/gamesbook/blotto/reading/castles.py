@@ -5,13 +5,14 @@ so the castles are the columns whose sum is most often the same. Where that leav
 """
 
 from collections import Counter
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 
 from gamesbook.blotto.field import FieldError
 from gamesbook.blotto.reading import labels
-from gamesbook.blotto.reading.table import Table, spell
+from gamesbook.blotto.reading.notes import Caution
+from gamesbook.blotto.reading.table import Table, letter, spell
 from gamesbook.blotto.rules import MAX_CASTLES, MAX_SOLDIERS
 
 
@@ -21,9 +22,7 @@ def find_castles(table: Table, count: int | None, taken: list[int]) -> tuple[lis
     `count` is how many to expect, if that is known, and the columns in `taken` are not castles.
     """
     candidates = _candidates(table, taken)
-    numbered = _called_castles(table)
-    if numbered is None:
-        numbered = _counted_upwards(table, candidates)
+    numbered = _called_castles(table) or _counted_upwards(table, candidates)
     if numbered:
         castles = sorted(numbered, key=numbered.__getitem__)
     else:
@@ -43,6 +42,30 @@ def find_castles(table: Table, count: int | None, taken: list[int]) -> tuple[lis
     return castles, bool(numbered)
 
 
+def doubt_edges(table: Table, castles: list[int], width: int) -> list[str]:
+    """Return a caution if the totals cannot show where the castles begin and end. Most rows have `width` cells."""
+    cells = [row[c] for row in table.rows for c in castles]
+    is_thin = len(table.rows) <= 3
+    unlabelled = table.labels + [""] * width
+    beside = [c for c in (castles[0] - 1, castles[-1] + 1) if 0 <= c < width and not unlabelled[c]]
+    # A blank column adds nothing to any total, and is no castle only if the file writes its zeros out.
+    blank = [c for c in beside if c >= len(table.labels) or not table.filled(c)]
+    doubtful = blank if not any(table.labels) and "0" not in cells and (is_thin or "" in cells) else []
+    if is_thin and not table.soldiers:
+        # So few rows may agree by chance without a column, and agree as well with one that never changes.
+        sums, columns = table.numbers[:, castles].sum(axis=1), table.numbers.T
+        spare = [c for c in beside if c in table.numeric and not table.counts_rows(c)]
+        doubtful += [c for c in spare if c < castles[0] or any(columns[c] != sums)]
+        doubtful += [c for c in (castles[0], castles[-1]) if columns[c, 0] and not np.ptp(columns[c])]
+    return [
+        Caution(
+            f"The totals cannot show whether column {letter(c)} is a castle. The castles were taken to be "
+            f"{spell(castles)}; if that is wrong, set columns or values."
+        )
+        for c in doubtful[:1]
+    ]
+
+
 def _called_castles(table: Table) -> dict[int, int] | None:
     """Return the number of each column with a label such as "Castle 3"."""
     found = {c: n for c, label in enumerate(table.labels) if (n := labels.castle_number(label)) is not None}
@@ -50,9 +73,7 @@ def _called_castles(table: Table) -> dict[int, int] | None:
         # "Castle 3" twice: a quiz's columns of marks, or a comment on one castle.
         sets = labels.series({c: table.labels[c] for c in found})
         used = {
-            tuple(each)
-            for each in sets
-            if set(each) & set(table.numeric) and table.numbers[:, list(each)].any()
+            tuple(each) for each in sets if {*each} & {*table.numeric} and table.numbers[:, [*each]].any()
         }
         plain = {each for each in used if not any(labels.bookkeeping_word(table.labels[c]) for c in each)}
         if len(plain or used) == 1:
@@ -73,9 +94,8 @@ def _counted_upwards(table: Table, candidates: list[int]) -> dict[int, int] | No
     blank = [c for c in range(len(table.labels)) if not table.filled(c)]
     sets = labels.series({c: table.labels[c] for c in [*candidates, *blank]})
     best = max(sets, key=lambda each: (len(each.keys() & set(candidates)), len(each)), default={})
-    if 2 * len(best.keys() & set(candidates)) <= len(candidates) or table.agreement(best) < table.agreement(
-        candidates
-    ):
+    is_most = 2 * len(best.keys() & set(candidates)) > len(candidates)
+    if not is_most or table.agreement(best) < table.agreement(candidates):
         return None
     columns = sorted(best)
     # R's V1, V2, ... run on through an index or a total.
@@ -88,9 +108,7 @@ def _candidates(table: Table, taken: list[int]) -> list[int]:
     if not numeric:
         return []
     sizes = np.median(table.numbers[:, numeric], axis=0)
-    numeric = [
-        c for c, size in zip(numeric, sizes, strict=True) if size <= max(MAX_SOLDIERS, 100 * np.median(sizes))
-    ]
+    numeric = list(compress(numeric, sizes <= max(MAX_SOLDIERS, 100 * np.median(sizes))))
     if not any(table.labels):
         return numeric
     # A word that many columns share, as in "Round 1" or "Number sent to North", rules none of them out.
@@ -112,8 +130,10 @@ def _candidates(table: Table, taken: list[int]) -> list[int]:
 
 def _could_complete_totals(table: Table, column: int) -> bool:
     """Rule out the columns that would make totals agree by design or by accident, not by being castles."""
-    label = table.labels[column]
-    return not (labels.is_remainder(label) or labels.is_remark(label) or table.counts_rows(column))
+    return not (
+        labels.mentions(table.labels[column], f"{labels.REMAINDER}|{labels.REMARK}")
+        or table.counts_rows(column)
+    )
 
 
 def _trim(table: Table, columns: list[int], count: int | None, labelled: bool = True) -> list[int]:
@@ -126,11 +146,9 @@ def _trim(table: Table, columns: list[int], count: int | None, labelled: bool = 
             rest = [c for c in columns if c != edge]
             gain = table.agreement(rest) - table.agreement(columns)
             label = table.labels[edge]
-            unlabelled = (
-                not labelled or not label or label.isdigit() or (gain > 0 and table.counts_rows(edge))
-            )
+            is_bare = not labelled or not label or label.isdigit() or (gain > 0 and table.counts_rows(edge))
             if gain >= 0 and (
-                _is_total(table, edge, rest) or (unlabelled and _is_marker(table, edge, rest, gain))
+                _is_total(table, edge, rest) or (is_bare and _is_marker(table, edge, rest, gain))
             ):
                 columns = rest
                 break

@@ -14,7 +14,7 @@ FULL_WIDTH = {0xFF10 + digit: str(digit) for digit in range(10)} | {0x2212: "-",
 
 _DECIMAL = re.compile(r"[+-]?(\d{1,30}([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([., '\u2019])\d{3}(\1\d{3}){0,5}([.,]0{1,2})?", re.ASCII)
-_ERROR = re.compile(r"#[A-Z/0_]{2,12}[!?]|#N/A")
+_ERROR = re.compile(r"#[A-Z/0_]{2,12}[!?]|#N/A|Err:\d{3}")
 _RULE = re.compile(r"[-=|+:` \u2500-\u257f]{3,}")
 
 

@@ -1,7 +1,7 @@
 """A sheet read in one way, with a row for each entry; and the readings that need no turning of the sheet."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 
 from gamesbook.blotto.field import FieldError
 from gamesbook.blotto.reading import labels
-from gamesbook.blotto.reading.castles import find_castles
+from gamesbook.blotto.reading.castles import doubt_edges, find_castles
 from gamesbook.blotto.reading.cells import is_error, is_number
-from gamesbook.blotto.reading.headers import labels_at, locate
+from gamesbook.blotto.reading.headers import doubt_header, header_notes, labels_at, locate, locate_above_plans
 from gamesbook.blotto.reading.lines import spread
 from gamesbook.blotto.reading.runs import find_plans, find_runs, is_plan, plan_length
 from gamesbook.blotto.reading.sheets import TOP_ROWS, Sheet, check_size
 from gamesbook.blotto.reading.table import Columns, Table, agreement, resolve, sample, spell
-from gamesbook.blotto.reading.wording import list_rows
 
 
 @dataclass(frozen=True)
@@ -44,8 +43,7 @@ class Entries:
     called: bool = False  # a header says that they are castles
     spent: tuple[int, ...] = ()  # the file's columns that the castles were made from
     faults: Mapping[int, str] = field(default_factory=dict)
-    strays: Mapping[int, str] = field(default_factory=dict)
-    cautions: tuple[str, ...] = ()
+    above: int = 0  # so many of the first rows stand above the header
 
     @property
     def fit(self) -> float:
@@ -69,6 +67,12 @@ class Entries:
         heads = self.table.labels
         return self.called or all(labels.castle_number(heads[c]) is not None for c in self.castles)
 
+    def unused_note(self, named: list[int]) -> list[str]:
+        """Return a note of the columns that give neither castles nor names."""
+        table, used = self.table, {*self.castles, *self.spent, *named}
+        unused = [c for c, label in enumerate(table.labels) if c not in used and (label or table.filled(c))]
+        return [f"Columns not used: {', '.join(map(table.describe, unused))}."] * bool(unused)
+
 
 def by_rows(sheet: Sheet, given: Given) -> Entries:
     """Read a row for each entry, and a column for each castle."""
@@ -78,8 +82,11 @@ def by_rows(sheet: Sheet, given: Given) -> Entries:
         named = [] if given.name_column is None else resolve([given.name_column], table)
         overhang = [c for c in range(sheet.usual_width, len(table.labels)) if not table.labels[c]]
         castles, numbered = find_castles(table, given.castles, named + overhang)
+        doubts = [] if numbered or given.castles else doubt_edges(table, castles, sheet.usual_width)
     else:
-        castles, numbered = resolve(given.columns, table), False
+        castles, numbered, doubts = resolve(given.columns, table), False, []
+    if head is not None and given.header is None and sheet.header is None:
+        doubts += doubt_header(sheet, head)
     if given.castles not in (None, len(castles)):
         raise FieldError(
             f"There are {given.castles} values for {len(castles)} castles (columns {spell(castles)}). "
@@ -94,56 +101,35 @@ def by_rows(sheet: Sheet, given: Given) -> Entries:
         [sheet.numbers[i] for i in above] + sheet.numbers[start:],
         table,
         castles,
-        (*header_notes(sheet, head, start), f"The castles are columns {spell(castles)}."),
+        (*header_notes(sheet, head, start), f"The castles are columns {spell(castles)}.", *doubts),
         numbered,
         called=labels.means_castle(table.labels[0]) and 0 not in castles,
         faults=sheet.faults,
-        strays={sheet.numbers[i]: "it stands above the header" for i in above},
+        above=len(above),
     )
 
 
-def by_cells(sheet: Sheet, given: Given) -> Entries | None:
-    """Read a row for each entry, with its whole plan in one cell, if some column is like that."""
-    top = sheet.rows[:TOP_ROWS]
-    columns = [list(filter(None, cells)) for cells in zip(*top, strict=True)]
-    finder = plan_length if given.columns is None else find_runs  # "4,6" is a plan only if the caller says so
-    likely = [
-        c for c, cells in enumerate(columns) if 3 * sum(bool(finder(cell)) for cell in cells) > len(cells)
-    ]
+def by_cells(sheet: Sheet, given: Given) -> Iterator[Entries]:
+    """Read a row for each entry, with its whole plan in one cell, for each column that is like that."""
+    top = Table([""] * len(sheet.rows[0]), sheet.rows[:TOP_ROWS], None)
     if given.columns is None:  # bare plans come before text with numbers in it
-        likely = [c for c in likely if not _are_dates(columns[c][1:])]
-        likely = [c for c in likely if 3 * sum(map(is_plan, columns[c])) > len(columns[c])] or likely
-    options = []
+        columns = [c for c in range(len(top.labels)) if not _are_dates(top.filled(c)[1:])]
+        likely = [c for c in columns if top.share(c, is_plan) > 1 / 3]
+        likely = likely or [c for c in columns if top.share(c, plan_length) > 1 / 3]
+    else:  # "4,6" is a plan only if the caller says so
+        likely = [c for c in range(len(top.labels)) if top.share(c, find_runs) > 1 / 3]
     for column in likely:
-        head, start = _locate_above_plans(sheet, column, given.header)
-        table = Table(labels_at(sheet, head), top, given.soldiers)
-        if given.columns is None or resolve(given.columns, table) == [column]:
-            options.append(_unpack(sheet, column, head, start, given))
-    options = sorted((each for each in options if each.castles), key=lambda each: -each.fit)
-    if len(options) > 1 and options[0].fit == options[1].fit:
-        first, second = (each.table.describe(each.spent[0]) for each in options[:2])
-        raise FieldError(f"The plans could be in column {first} or in {second}. Set columns to one of them.")
-    return options[0] if options else None
+        head, start = locate_above_plans(sheet, column, given.header)
+        if given.columns is None or resolve(given.columns, replace(top, labels=labels_at(sheet, head))) == [
+            column
+        ]:
+            yield _unpack(sheet, column, head, start, given)
 
 
 def _are_dates(cells: list[str]) -> bool:
     """Say whether cells such as "1/3/26" all end in one year."""
     dates = [re.fullmatch(r"[0-3]?\d[-/][0-3]?\d[-/](\d\d)", cell) for cell in cells]
     return all(dates) and len({date[1] for date in dates if date}) == 1
-
-
-def _locate_above_plans(sheet: Sheet, column: int, header: int | None) -> tuple[int | None, int]:
-    if header is not None:
-        return locate(sheet, header, None)
-    rows = sheet.rows[:TOP_ROWS]
-    start = next((i for i, row in enumerate(rows) if row[column] and sum(map(bool, row)) > 1), 0)
-    # A header may give an example of a plan.
-    cell, others = rows[start][column], rows[start][:column] + rows[start][column + 1 :]
-    is_entry = is_plan(cell) or (
-        plan_length(cell) >= max(plan_length(row[column]) for row in rows)
-        and all(labels.name_rank(label) is None for label in others)
-    )
-    return (None, start) if is_entry else (start, start + 1)
 
 
 def _unpack(sheet: Sheet, column: int, head: int | None, start: int, given: Given) -> Entries:
@@ -173,11 +159,3 @@ def with_castles(
     wide = [row + plan for row, plan in zip(rows, plans, strict=False)] or [heads + castles]
     added = list(range(len(heads), len(heads) + len(castles)))
     return Entries(wide, numbers, sample(heads + castles, wide, given.soldiers, may_shift=False), added, ())
-
-
-def header_notes(sheet: Sheet, head: int | None, start: int) -> list[str]:
-    """Say where the header is, and what lies above the entries."""
-    notes = ["There is no header." if head is None else f"The header is row {sheet.numbers[head]}."]
-    if titles := sheet.numbers[: start if head is None else head]:
-        notes.append(f"Above the entries, and not among them: {list_rows(titles)}.")
-    return notes

@@ -14,14 +14,15 @@ _NAMES = [  # best first
     r"\b(name|nom|nombre|nickname|username|alias)\b",
     r"\b(team|user|author|student|employee|handle|who|player|entrant|participant)\b(?! (id|number|no)\b)",
 ]
-_REMARK = r"comments?|notes?|why|reason|feedback|strategy|message|remarks?|e ?mail"
+REMARK = r"comments?|notes?|why|reason|feedback|strategy|message|remarks?|e ?mail"
 _TOTAL = r"(?:sub)?totals?|totale|totaal|sum|summe|gesamt|somme|suma|check|checksum"
-_REMAINDER = r"remaining|remainder|unused|unallocated|left over|leftover|spare|balance|diff|difference"
+REMAINDER = r"remaining|remainder|unused|unallocated|left over|leftover|spare|balance|diff|difference"
 _BOOKKEEPING = re.compile(
-    rf"^(?:no|nr|n)$|\b(?:{_TOTAL}|{_REMAINDER}|id|index|row|entry|number|unnamed|time|timestamp|date|submitted"
+    rf"^(?:no|nr|n)$|\b(?:{_TOTAL}|{REMAINDER}|id|index|row|entry|number|unnamed|time|timestamp|date|submitted"
     r"|duration|age|phone|year|round|rank|place|score|wins|ties|losses|margin|percentile"
-    rf"|{_REMARK})\b"
+    rf"|{REMARK})\b"
 )
+INSTRUCTION = r"^(sample|soldiers|budget)$|example|e g"  # a row of the organiser's own
 _STATISTICS = {  # by NumPy's name for each
     "sum": _TOTAL,
     "mean": "averages?|avg|mean",
@@ -30,16 +31,16 @@ _STATISTICS = {  # by NumPy's name for each
     "max": "max(imum)?",
     "min": "min(imum)?",
 }
-_WORTH = r"points?|pts?|vps?|values?|weights?|prizes?|votes?|worth|punkte?|puntos?"
-_WORTH_ROW = rf"(castle |victory |electoral )?({_WORTH})( ({_WORTH}))?( per castle)?"
+WORTH = r"points?|pts?|vps?|values?|weights?|prizes?|votes?|worth|punkte?|puntos?"
+_WORTH_ROW = rf"(castle |victory |electoral )?({WORTH})( ({WORTH}))?( per castle)?"
 _SUMMARY_ROW = re.compile(  # Max and Min are also people
     rf"(grand |class |column |field )?({_TOTAL}|averages?|avg|mean|median|mode|count|std ?dev|m(ax|in)imum)"
     rf"( per castle)?|{_WORTH_ROW}"
 )
 _AMOUNT = r"(\d{1,9}(?:[.,]\d{1,2})?)"
 _POINTS = re.compile(  # "4 pts" or "worth 4", but not the 4 of "Castle 4 points"
-    rf"(?<![\d.,]){_AMOUNT}[ -]?(?:victory |electoral )?(?:{_WORTH})\b(?!\W*\d)"
-    rf"|\b(?:worth|(?:{_WORTH}) ?[:=]|(?<=\()(?:{_WORTH})) ?{_AMOUNT}",
+    rf"(?<![\d.,]){_AMOUNT}[ -]?(?:victory |electoral )?(?:{WORTH})\b(?!\W*\d)"
+    rf"|\b(?:worth|(?:{WORTH}) ?[:=]|(?<=\()(?:{WORTH})) ?{_AMOUNT}",
     re.IGNORECASE,
 )
 
@@ -81,7 +82,7 @@ def _without_points(label: str) -> str:
 def name_rank(label: str) -> int | None:
     """Say how surely a column with this label holds names, from 0 for "Name"; None if it does not."""
     text = words(label)
-    if is_remark(label) and not re.search(r"\b(name|call you)\b", text):
+    if mentions(label, REMARK) and not mentions(label, "name|call you"):
         return None
     return next((rank for rank, pattern in enumerate(_NAMES) if re.search(pattern, text)), None)
 
@@ -94,14 +95,9 @@ def bookkeeping_word(label: str) -> str | None:
     return found[0] if found else None
 
 
-def is_remark(label: str) -> bool:
-    """Say whether `label` asks for a comment or an address."""
-    return bool(re.search(rf"\b({_REMARK})\b", words(label)))
-
-
-def is_remainder(label: str) -> bool:
-    """Say whether a column with this label counts the soldiers that were not sent."""
-    return bool(re.search(rf"\b({_REMAINDER})\b", words(label)))
+def mentions(label: str, pattern: str) -> bool:
+    """Say whether `label` has one of the words in `pattern`, such as `REMARK`."""
+    return bool(re.search(rf"\b({pattern})\b", words(label)))
 
 
 def row_label(row: list[str]) -> str:
@@ -119,16 +115,9 @@ def is_worth(label: str) -> bool:
     return bool(re.fullmatch(_WORTH_ROW, words(label)))
 
 
-def mentions_worth(label: str) -> bool:
-    """Say whether `label` has a word such as "points" in it."""
-    return bool(re.search(rf"\b({_WORTH})\b", words(label)))
-
-
 def statistic(label: str) -> str | None:
     """Return NumPy's name for the statistic that `label` mentions: "mean" for "Average allocation"."""
-    return next(
-        (name for name, said in _STATISTICS.items() if re.search(rf"\b({said})\b", words(label))), None
-    )
+    return next((name for name, said in _STATISTICS.items() if mentions(label, said)), None)
 
 
 def series(labels: dict[int, str]) -> list[dict[int, int]]:

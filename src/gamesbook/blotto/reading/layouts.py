@@ -6,7 +6,7 @@ custom, so another layout must do better. If the evidence is divided, the caller
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 
@@ -14,13 +14,14 @@ from gamesbook.blotto.field import FieldError
 from gamesbook.blotto.reading.entries import Entries, Given, by_cells, by_rows
 from gamesbook.blotto.reading.lines import split_lines
 from gamesbook.blotto.reading.long import by_pairs
+from gamesbook.blotto.reading.notes import Caution, list_rows
 from gamesbook.blotto.reading.runs import is_plan
 from gamesbook.blotto.reading.sheets import MAX_COLUMNS, TOP_ROWS, Sheet, collect
 from gamesbook.blotto.reading.table import spell
-from gamesbook.blotto.reading.wording import list_rows
 
 Layout = Literal["rows", "columns", "long"]
 
+_Found = TypeVar("_Found")
 _MEANING = {"columns": "a column for each entry", "long": "a row for each entrant and castle"}
 
 
@@ -38,16 +39,16 @@ def find_entries(sheet: Sheet, layout: Layout | None, given: Given) -> Entries:
         entries = found
     else:
         raise FieldError(f"It does not have {_MEANING[layout]}. Leave layout out, or set columns as well.")
-    return replace(entries, notes=sheet.notes + entries.notes, cautions=sheet.cautions + entries.cautions)
+    return replace(entries, notes=sheet.notes + entries.notes)
 
 
 def _best_layout(sheet: Sheet, given: Given) -> Entries:
     usual = _attempt(_by_rows_or_cells, sheet, given)
     fit = usual.fit if isinstance(usual, Entries) else 0
-    if isinstance(usual, Entries):
-        is_clear = fit > 0.5 and (usual.numbered or usual.spent or len(usual.rows) > TOP_ROWS)
-        if is_clear or (usual.says_castles and usual.numbered):
-            return usual
+    if isinstance(usual, Entries) and (
+        (usual.numbered and (usual.says_castles or fit > 0.5)) or (fit > 0.5 and len(usual.rows) > TOP_ROWS)
+    ):
+        return usual
     unaided = Given(given.soldiers, given.castles, given.divided)
     tried = {layout: _attempt(reading, sheet, unaided) for layout, reading in _TURNED.items()}
     needed = max(usual.witnesses, 2) if isinstance(usual, Entries) and fit > 0.5 else 2
@@ -60,7 +61,7 @@ def _best_layout(sheet: Sheet, given: Given) -> Entries:
     if not rivals:
         if isinstance(usual, Entries):
             return usual
-        raise tried["long"] if isinstance(tried["long"], FieldError) else usual or FieldError()
+        raise tried["long"] if isinstance(tried["long"], FieldError) else usual
     is_called, rival_fit, layout = max(rivals)
     rival = tried[layout]
     assert isinstance(rival, Entries)
@@ -70,7 +71,7 @@ def _best_layout(sheet: Sheet, given: Given) -> Entries:
     if (is_called or is_strong) and given.columns is None and given.header is None:
         entries = rival if given.name_column is None else _TURNED[layout](sheet, given) or rival
         guess = f"By its totals, the file has {_MEANING[layout]}. If that is wrong, set layout to rows."
-        return entries if is_called else replace(entries, cautions=(*entries.cautions, guess))
+        return entries if is_called else replace(entries, notes=(*entries.notes, Caution(guess)))
     if not isinstance(usual, Entries):
         raise FieldError(f"{usual} {choice}")
     if is_called or is_strong or (rival_fit > fit and rival.witnesses > 3):
@@ -78,12 +79,10 @@ def _best_layout(sheet: Sheet, given: Given) -> Entries:
     if usual.numbered or fit == rival_fit < 1 or np.array_equal(usual.plans, rival.plans):
         return usual
     doubt = f"Each row was taken for an entry, but the file's totals agree in another layout too. {choice}"
-    return replace(usual, cautions=(*usual.cautions, doubt))
+    return replace(usual, notes=(*usual.notes, Caution(doubt)))
 
 
-def _attempt(
-    reading: Callable[[Sheet, Given], Entries | None], sheet: Sheet, given: Given
-) -> Entries | FieldError | None:
+def _attempt(reading: Callable[[Sheet, Given], _Found], sheet: Sheet, given: Given) -> _Found | FieldError:
     try:
         return reading(sheet, given)
     except FieldError as error:
@@ -93,37 +92,31 @@ def _attempt(
 def _by_rows_or_cells(sheet: Sheet, given: Given) -> Entries:
     """Read a row for each entry, whether its plan is spread over columns or sits in one cell."""
     spread = _attempt(by_rows, sheet, given)
-    if isinstance(spread, Entries) and len(spread.castles) > 1:
-        is_packed = any(
-            2 * sum(map(is_plan, set(c))) > len(c) for c in zip(*spread.table.rows[:20], strict=True)
-        )
-        if spread.says_castles or given.columns is not None or not is_packed:
-            return spread
-    packed = by_cells(sheet, given)
-    if packed and (given.columns is not None or not isinstance(spread, Entries)):
-        is_only_hope = len(set(packed.table.numeric) - set(packed.castles)) < 2
-        is_bare = any(is_plan(row[packed.spent[0]]) for row in packed.table.rows)
-        if (
-            given.columns is not None
-            or (packed.fit > 0.5 and packed.witnesses > 1)
-            or (is_only_hope and is_bare)
-        ):
-            return packed
-    if not isinstance(spread, Entries):
-        raise spread or FieldError()
-    if (
-        not packed
-        or packed.fit < spread.fit
-        or packed.witnesses < 2
-        or np.array_equal(packed.plans, spread.plans)
-    ):
+    options = [spread] if isinstance(spread, Entries) and len(spread.castles) > 1 else []
+    if options and (options[0].says_castles or given.columns is not None):
+        return options[0]
+    packed = [each for each in by_cells(sheet, given) if each.castles]
+    options += [each for each in packed if each.fit > 0.5 and each.witnesses > 1]
+    # Without the totals on its side, a column of plans must be named, or be all that there is.
+    options = options or [each for each in packed if given.columns is not None or _stands_alone(each)]
+    if not options:
+        if isinstance(spread, FieldError):
+            raise spread
         return spread
-    if packed.fit == spread.fit:
+    best, *others = sorted(options, key=lambda each: -each.fit)
+    if others and others[0].fit == best.fit and not np.array_equal(best.plans, others[0].plans):
+        first, second = (spell(list(each.spent) or each.castles) for each in (best, others[0]))
         raise FieldError(
-            f"The plans could be in columns {spell(spread.castles)}, or in {spell(list(packed.spent))} alone. "
+            f"The plans could be in column{'s' * (not best.spent)} {first}, or in {second} alone. "
             "Set columns to one or the other."
         )
-    return packed
+    return best
+
+
+def _stands_alone(packed: Entries) -> bool:
+    """Say whether a column holds bare plans, with no columns of numbers beside it that could be castles."""
+    table = packed.table
+    return len({*table.numeric} - {*packed.castles}) < 2 and any(map(is_plan, table.filled(packed.spent[0])))
 
 
 def _by_columns(sheet: Sheet, given: Given) -> Entries:
@@ -139,7 +132,7 @@ def _by_columns(sheet: Sheet, given: Given) -> Entries:
         f"Each entry is a column, and the castles are {rows}.",
         "Below, rows and columns have changed places: the entry in row 2 is column B of the file.",
     )
-    return replace(entries, notes=notes)
+    return replace(entries, notes=(*notes, *(note for note in entries.notes if isinstance(note, Caution))))
 
 
 _TURNED: dict[Layout, Callable[[Sheet, Given], Entries | None]] = {"columns": _by_columns, "long": by_pairs}

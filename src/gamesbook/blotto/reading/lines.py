@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import replace
+from itertools import compress
 
+from gamesbook.blotto.reading.notes import Caution, list_rows
 from gamesbook.blotto.reading.runs import Found, find_plans, mask, plan_length
 from gamesbook.blotto.reading.sheets import TOP_ROWS, Sheet, check_size
-from gamesbook.blotto.reading.wording import list_rows
 
 _MARKER = re.compile(r"\W*(\d{1,6}[.)]( |$)|#\d+\b)")  # of a list
 _PADDING = " \n,;:=|*<>[]{}\"'\u2013\u2014\u2022-"
@@ -19,44 +20,30 @@ def split_lines(sheet: Sheet, soldiers: int | None, divided: bool) -> Sheet:
     castles, plans = find_plans(texts, soldiers, divided)
     check_size(0, castles)
     names = _speakers(texts, plans)
-    named = any(name for name, plan in zip(names, plans, strict=True) if plan)
-    rows, numbers, faults, guessed, passed = [], [], {}, [], []
-    for n, name, plan in zip(sheet.numbers, names, plans, strict=True):
-        if plan is None:
-            passed.append(n)
-            continue
+    named = any(compress(names, plans))
+    passed = {n: text for n, text, plan in zip(sheet.numbers, texts, plans, strict=True) if not plan}
+    found = {n: plan for n, plan in zip(sheet.numbers, plans, strict=True) if plan}
+    rows = []
+    for name, plan in zip(compress(names, plans), found.values(), strict=True):
         signature = plan.run.after.strip(_PADDING + ")") if re.search(r"[^\W\d]", plan.run.after) else ""
         rows.append([name, *spread(plan, castles)] if named else [*spread(plan, castles), signature])
-        numbers.append(n)
-        if plan.fault:
-            faults[n] = plan.fault
-        if plan.guessed:
-            guessed.append(n)
     notes = [f"Each entry is a line of text, which was split into {'a name and ' * named}{castles} numbers."]
-    cautions: list[str] = []
     if any(re.search(r"\d", plan.run.after) for plan in plans if plan):
         notes.append("Numbers that stand apart, after a plan, are not used.")
     if passed:
-        doubtful = any(
-            _may_matter(text, castles) for text, plan in zip(texts, plans, strict=True) if not plan
-        )
-        (cautions if doubtful else notes).append(
-            f"Not used, since no plan was found there: {list_rows(passed, 'line')}."
-        )
-    if guessed:
-        cautions.append(
-            f"In {list_rows(guessed, 'line')}, the first number was taken for part of the name. "
-            "A colon after the name removes the doubt."
-        )
+        note = f"Not used, since no plan was found there: {list_rows(list(passed), 'line')}."
+        notes.append(Caution(note) if any(_may_matter(text, castles) for text in passed.values()) else note)
+    if guessed := [n for n, plan in found.items() if plan.guessed]:
+        note = f"In {list_rows(guessed, 'line')}, the first number was taken for part of the name."
+        notes.append(Caution(f"{note} A colon after the name removes the doubt."))
     return replace(
         sheet,
         rows=rows,
-        numbers=numbers,
-        usual_width=len(rows[0]),
+        numbers=list(found),
+        usual_width=named + castles,
         header=None,
         notes=(*sheet.notes, *notes),
-        cautions=tuple(cautions),
-        faults=faults,
+        faults={n: plan.fault for n, plan in found.items() if plan.fault},
     )
 
 
@@ -64,7 +51,9 @@ def _may_matter(text: str, castles: int) -> bool:
     """Say whether a line could be a plan in other words, or a header that does more than count the castles."""
     numbers = list(map(int, re.findall(r"\d{1,9}", text := mask(text))))
     is_unusual = len(numbers) >= castles and numbers != list(range(1, castles + 1))
-    return is_unusual or bool(re.search(r"\d", text.partition(":")[2]))
+    return is_unusual or bool(
+        re.search(r"\d", text.partition(":")[2]) or re.fullmatch(r"[\W\d]*\d\W*", text[:200])
+    )
 
 
 def spread(plan: Found | None, castles: int) -> list[str]:

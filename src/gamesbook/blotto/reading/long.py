@@ -7,11 +7,11 @@ from itertools import dropwhile
 from gamesbook.blotto.field import FieldError, name_key
 from gamesbook.blotto.reading import labels
 from gamesbook.blotto.reading.cells import is_number, number
-from gamesbook.blotto.reading.entries import Entries, Given, header_notes, with_castles
-from gamesbook.blotto.reading.headers import labels_at, locate
+from gamesbook.blotto.reading.entries import Entries, Given, with_castles
+from gamesbook.blotto.reading.headers import header_notes, labels_at, locate
+from gamesbook.blotto.reading.notes import Caution, list_some
 from gamesbook.blotto.reading.sheets import Sheet
 from gamesbook.blotto.reading.table import Table, resolve, sample
-from gamesbook.blotto.reading.wording import list_some
 from gamesbook.blotto.rules import MAX_CASTLES
 
 _MOST_COLUMNS = 12
@@ -22,9 +22,8 @@ def by_pairs(sheet: Sheet, given: Given) -> Entries | None:
     full = [i for i, row in enumerate(sheet.rows) if len(row) - row.count("") > 1]
     start = next((i for i in full if len(sheet.rows[i]) - sheet.rows[i].count("") > 2), 0)
     head = None if any(map(is_number, sheet.rows[start])) else start
-    head, start = (
-        (head, start + (head is not None)) if given.header is None else locate(sheet, given.header, None)
-    )
+    if given.header is not None:
+        head, start = locate(sheet, given.header, None)
     kept = [*dropwhile(lambda i: i < start or not any(map(is_number, sheet.rows[i])), full)]  # a row of units
     summaries = set(filter(labels.is_summary, {cell for i in kept for cell in sheet.rows[i][:_MOST_COLUMNS]}))
     kept = [i for i in kept if summaries.isdisjoint(sheet.rows[i])]
@@ -53,12 +52,8 @@ def by_pairs(sheet: Sheet, given: Given) -> Entries | None:
     if not options:
         return None
     best = max(options, key=lambda each: (each.says_castles, each.fit, len(each.rows)))
-    if (
-        len(
-            {each.spent for each in options if (each.says_castles, each.fit) == (best.says_castles, best.fit)}
-        )
-        > 1
-    ):
+    rivals = (each for each in options if each.spent != best.spent)
+    if any((each.says_castles, each.fit) == (best.says_castles, best.fit) for each in rivals):
         raise FieldError(
             "It seems to have a row for each entrant and castle, but which column is which is unclear. "
             "Set layout to long, and columns to the column of castles and that of soldiers, such as B,C."
@@ -104,22 +99,20 @@ def _pivot(
     if not is_grid or not 2 <= len(order) <= MAX_CASTLES or given.castles not in (None, len(order)):
         return None
     ranks = next((each for each in labels.series(dict(enumerate(order))) if len(each) == len(order)), {})
-    if ranks or castle in table.numeric:
-        order = [
-            place for _, place in sorted((ranks.get(i) or number(p) or 0, p) for i, p in enumerate(order))
-        ]
+    rank = {
+        place: ranks.get(i, (castle in table.numeric and number(place)) or 0) for i, place in enumerate(order)
+    }
+    order.sort(key=rank.__getitem__)
 
     heads = [found[place][castle] for place in order]
-    worth = [c for c in table.numeric if c != sent and labels.is_worth(table.labels[c])]
+    points = [c for c in table.numeric if c != sent and labels.is_worth(table.labels[c])][:1]
+    worth = ["".join(f" ({found[place][c]} points)" for c in points) for place in order]
     firsts = [min(plan.values()) for plan in plans.values()]
     entries = with_castles(
         table.labels,
         [[*rows[i][:who], owners[i], *rows[i][who + 1 :]] for i in firsts],
         [numbers[i] for i in firsts],
-        [
-            found[place][castle] + "".join(f" ({found[place][c]} points)" for c in worth[:1])
-            for place in order
-        ],
+        [head + stated for head, stated in zip(heads, worth, strict=True)],
         [[rows[plan[place]][sent] if place in plan else "" for place in order] for plan in plans.values()],
         given,
     )
@@ -130,11 +123,10 @@ def _pivot(
     doubt = f"No entry lists every castle, so check their spelling and order: {list_some(heads, 20)}."
     return replace(
         entries,
-        notes=(note,),
+        notes=(note,) if ranks or len(fullest[0]) == len(order) else (note, Caution(doubt)),
         spent=(castle, sent),
         numbered=all(is_number(head) or labels.castle_number(head) is not None for head in heads),
         called=labels.means_castle(table.labels[castle]),
-        cautions=(doubt,) * (not ranks and len(fullest[0]) < len(order)),
         faults={
             numbers[min(plan.values())]: f"row {numbers[plan[place]]} names no castle"
             for plan in plans.values()

@@ -1,39 +1,18 @@
-"""The notes and cautions that concern a file as a whole."""
+"""The sentences in which each step accounts for itself."""
 
-from gamesbook.blotto.reading.entries import Entries
-from gamesbook.blotto.reading.rows import Reading
-
-
-def doubt_encoding(assumed: str | None, text: list[str]) -> list[str]:
-    """Return a caution if an assumed encoding affects any `text` that is shown."""
-    if not assumed or "".join(text).isascii():
-        return []
-    return [
-        f"The file is not Unicode and was read as {assumed}. If names look wrong, set encoding, or save it as UTF-8."
-    ]
+from collections.abc import Sequence
 
 
-def doubt_budget(reading: Reading) -> list[str]:
-    """Return a caution if no row meets the budget, and no other total is usual."""
-    if reading.on_budget or max(reading.totals.values(), default=0) >= len(reading.plans) / 2:
-        return []
-    return [
-        f"No row sends all {reading.budget:,} soldiers. Check the castle columns, and that each row is one entry."
-    ]
+class Caution(str):
+    """A note that an organiser should look at. It goes to every entrant, so it quotes no plan or address."""
 
 
-def unused_columns(entries: Entries, named: list[int]) -> list[str]:
-    """Return a note of the columns that give neither castles nor names."""
-    table, used = entries.table, {*entries.castles, *entries.spent, *named}
-    unused = [c for c, label in enumerate(table.labels) if c not in used and (label or table.filled(c))]
-    return [f"Columns not used: {', '.join(map(table.describe, unused))}."] * bool(unused)
+def list_some(items: Sequence[object], most: int = 10) -> str:
+    """Return the first few of `items`, and how many more there are."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more
 
 
-def budget_note(reading: Reading, given: int | None) -> str:
-    """Say where the budget comes from, and how many rows meet it."""
-    share = f"{reading.on_budget:,} of {len(reading.plans):,} rows"
-    if given:
-        return f"The budget was given, and is met exactly by {share}."
-    tied = list(reading.totals.values()).count(reading.on_budget) > 1
-    which = "the largest of the equally common row totals" if tied else "the most common row total"
-    return f"No budget was given, so it is {reading.budget:,}, {which} ({share})."
+def list_rows(numbers: Sequence[int], noun: str = "row") -> str:
+    """Return "row 3" or "rows 3, 5"."""
+    return f"{noun}{'s' * (len(numbers) > 1)} {list_some(numbers)}"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from gamesbook.blotto.reading import labels
-from gamesbook.blotto.reading.wording import list_some
+from gamesbook.blotto.reading.notes import Caution, list_some
 
 Points = tuple[float, ...]
 
@@ -19,32 +19,25 @@ def _listed(points: Iterable[float]) -> str:
     return list_some([f"{each:g}" for each in points], 20)
 
 
-def points_note(stated: Points | None, castles: int) -> str:
-    """Say what the castles are worth, when the caller did not."""
-    if stated:
-        return f"The castles' points come from the file: {_listed(stated)}."
-    return f"No values were given, so the castles are worth 1 to {castles}."
-
-
-def doubt_points(
+def points_note(
     given: Points | None, stated: Points | None, in_header: bool, headings: list[str]
 ) -> list[str]:
-    """Return a caution if the points that are used rest on a guess, or if the file hints at others."""
+    """Say where the castles' points come from: as a caution if that is a guess, or if the file hints at others."""
     counting = tuple(range(1, len(headings) + 1))
     if given and stated and given != stated:
-        return [f"The file gives the castles {_listed(stated)} points, but values was used instead."]
-    if given or in_header or stated == counting:
+        return [Caution(f"The file gives the castles {_listed(stated)} points, but values was used instead.")]
+    if given:
         return []
+    if stated and (in_header or stated == counting):
+        return [f"The castles' points come from the file: {_listed(stated)}."]
     if stated:
-        return [
-            f"The castles' points come from a row of the file: {_listed(stated)}. If that is wrong, set values."
-        ]
-    # "8" or "North (8)" may be a castle's points, or a room number.
-    bare = [re.search(r"^(\d{1,3})$|\((\d{1,3})\)$", heading) for heading in headings]
-    numbers = tuple(int(found[1] or found[2]) for found in bare if found)
-    is_unusual = len(numbers) == len(headings) and numbers not in (counting, tuple(range(len(headings))))
-    if is_unusual or len(set(map(labels.points, headings))) > 1:
-        return [
-            f"The castles are worth 1 to {len(headings)}. If the header's numbers are their points, set values."
-        ]
-    return []
+        source = f"The castles' points come from a row of the file: {_listed(stated)}."
+        return [Caution(f"{source} If that is wrong, set values.")]
+    note = f"No values were given, so the castles are worth 1 to {len(headings)}."
+    # The 8 of "North (8)" or "$8" may be a castle's points, or a room number.
+    numbers = tuple(int(found[1]) for each in headings if (found := re.search(r"\b(\d{1,9})\W*$", each)))
+    counts = (counting, tuple(range(len(headings))), tuple(map(labels.castle_number, headings)))
+    is_count = numbers in counts or len(set(numbers)) == 1
+    if (len(numbers) == len(headings) and not is_count) or len(set(map(labels.points, headings))) > 1:
+        return [Caution(f"{note} If the header's numbers are their points, set values.")]
+    return [note]

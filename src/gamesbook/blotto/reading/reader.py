@@ -9,15 +9,13 @@ from gamesbook._core.checks import whole_number
 from gamesbook.blotto.field import Field, FieldError, FieldWarning, find_faults
 from gamesbook.blotto.reading.entries import Given
 from gamesbook.blotto.reading.layouts import Layout, find_entries
-from gamesbook.blotto.reading.names import read_names
-from gamesbook.blotto.reading.notes import budget_note, doubt_budget, doubt_encoding, unused_columns
-from gamesbook.blotto.reading.points import doubt_points, points_in, points_note
-from gamesbook.blotto.reading.repeats import settle_repeats
-from gamesbook.blotto.reading.rows import fill_blanks, find_spills, read_plans
+from gamesbook.blotto.reading.names import read_names, settle_repeats
+from gamesbook.blotto.reading.notes import Caution
+from gamesbook.blotto.reading.points import points_in, points_note
+from gamesbook.blotto.reading.rows import budget_note, fill_blanks, find_spills, read_plans
 from gamesbook.blotto.reading.sources import Source, open_sheet, title
 from gamesbook.blotto.reading.summaries import find_summaries
 from gamesbook.blotto.reading.table import Columns
-from gamesbook.blotto.reading.wording import list_rows
 from gamesbook.blotto.rules import MAX_SOLDIERS, Ranking, Rules
 from gamesbook.blotto.variants import Scoring, Ties
 
@@ -124,21 +122,15 @@ def read_field(
             repeats,
         )
 
-        notes = [*entries.notes, *named.notes, *unused_columns(entries, named.columns)]
-        notes.append(budget_note(reading, budget))
-        if not points:
-            notes.append(points_note(stated, len(headings)))
-        if zeroed := [numbers[i] for i in filled if numbers[i] not in faults and numbers[i] not in strays]:
-            notes.append(
-                f"Blank cells count as zeros in {list_rows(zeroed)}, where the rest meet the budget."
-            )
-        cautions = [
-            *entries.cautions,
-            *doubt_encoding(source.assumed_encoding, [*named.names, *headings]),
-            *(doubt_budget(reading) if columns is None and not entries.numbered else []),
-            *doubt_points(points, stated, bool(in_header), headings),
-            *summaries.cautions,
-            *named.cautions,
+        zeroed = [numbers[i] for i in filled if numbers[i] not in faults and numbers[i] not in strays]
+        notes = [
+            *entries.notes,
+            *named.notes,
+            *entries.unused_note(named.columns),
+            budget_note(reading, budget, columns is not None or entries.numbered),
+            *points_note(points, stated, bool(in_header), headings),
+            *source.format_notes([*named.names, *headings], zeroed),
+            *summaries.notes,
             *repeated,
         ]
         field = Field(
@@ -151,11 +143,11 @@ def read_field(
             faults=faults,
             strays=strays,
             dropped=dropped,
-            notes=notes,
-            cautions=cautions,
+            notes=[note for note in notes if not isinstance(note, Caution)],
+            cautions=[str(note) for note in notes if isinstance(note, Caution)],
         )
     except FieldError as error:
         raise FieldError(f"{called}: {error}") from None
-    for caution in cautions:
+    for caution in field.cautions:
         warnings.warn(caution, FieldWarning, stacklevel=3)
     return field

@@ -9,6 +9,7 @@ from gamesbook.blotto.field import FieldError
 from gamesbook.blotto.reading import labels
 from gamesbook.blotto.reading.cells import BLANKS, is_number, number, quotable
 from gamesbook.blotto.reading.entries import Entries
+from gamesbook.blotto.reading.notes import Caution
 from gamesbook.blotto.reading.table import spell
 from gamesbook.blotto.rules import MAX_SOLDIERS, Rules
 
@@ -36,7 +37,7 @@ def read_plans(entries: Entries, soldiers: int | None, divided: bool) -> Reading
     counted = [
         i
         for i, n in enumerate(entries.numbers)
-        if not (n in entries.faults or n in entries.strays or labels.is_summary(labels.row_label(rows[i])))
+        if i >= entries.above and not (n in entries.faults or labels.is_summary(labels.row_label(rows[i])))
     ]
     readings = []
     for thousands in (True, False) if doubtful else (True,):
@@ -70,6 +71,23 @@ def read_plans(entries: Entries, soldiers: int | None, divided: bool) -> Reading
             f"The most common total is {best.budget:,} soldiers, but the limit is {MAX_SOLDIERS:,}."
         )
     return best
+
+
+def budget_note(reading: Reading, given: int | None, columns_are_sure: bool) -> str:
+    """Say where the budget comes from and how many rows meet it: as a caution if the totals do not bear it out."""
+    share = f"{reading.on_budget:,} of {len(reading.plans):,} rows"
+    if not given:
+        tied = list(reading.totals.values()).count(reading.on_budget) > 1
+        which = "the largest of the equally common row totals" if tied else "the most common row total"
+        note = f"No budget was given, so it is {reading.budget:,}, {which} ({share})."
+        is_usual = 2 * reading.on_budget > reading.totals.total()
+        return note if is_usual else Caution(f"{note} If that is wrong, set soldiers.")
+    counts = reading.totals
+    is_exceeded = 2 * sum(rows for total, rows in counts.items() if total > given) >= counts.total()
+    is_scattered = not reading.on_budget and 2 * max(counts.values(), default=0) < len(reading.plans)
+    note = f"The budget was given, and is met exactly by {share}."
+    doubt = Caution(f"{note} Check the castle columns, and that each row is one entry.")
+    return doubt if (is_exceeded or is_scattered) and not columns_are_sure else note
 
 
 def _sum(plan: list[Any]) -> float | None:

@@ -24,6 +24,8 @@ _RUNS = [
     )
     for sign, gap in (("-?", _GAP), ("", _DASH))
 ]
+_LABEL = r"\b(?:castle|c) ?#?(\d{1,3}) ?[:=] *"
+_LABELLED = re.compile(rf"{_LABEL}({_NUMBER})(?:(?:{_GAP}){_LABEL}{_NUMBER})+", re.IGNORECASE)
 _SAMPLE = 1000
 _LONGEST = 10_000  # characters; a longer text is no entry
 
@@ -72,9 +74,22 @@ class Found(NamedTuple):
 
 
 def mask(text: str) -> str:
-    """Return `text` with a line break for each date or time, and "@" for each e-mail address."""
+    """Return `text` with a line break for each time, "@" for each e-mail address, and no castles' labels."""
+    text = _LABELLED.sub(_in_order, text)
     text = EMAIL.sub("@", text) if "@" in text else text
     return _STAMP.sub("\n", text) if re.search(rf"\d:\d|{_YEAR}", text) else text  # the search is for speed
+
+
+def has_labelled_plan(text: str) -> bool:
+    """Say whether `text` gives each number its castle, as in "Castle 1: 2, Castle 2: 4"."""
+    return bool(_LABELLED.search(text))
+
+
+def _in_order(found: re.Match[str]) -> str:
+    """Rewrite "Castle 2: 4, Castle 1: 2" as "[2, 4]", provided that it lists each castle once."""
+    pairs = sorted((int(c), sent) for c, sent in re.findall(rf"(?i){_LABEL}({_NUMBER})", found[0]))
+    is_complete = [c for c, _ in pairs] == list(range(1, len(pairs) + 1))
+    return f"[{', '.join(sent for _, sent in pairs)}]" if is_complete else found[0]
 
 
 def find_runs(text: str, divided: bool = False) -> list[Run]:
@@ -97,7 +112,7 @@ def _with_commas_inside(run: str, divided: bool) -> list[str] | None:
         return None
     parts = re.split(r"( *[;/|] *|,? +)", run)
     with_commas = [cell for cell in parts[::2] if "," in cell]
-    if len(parts) < 5 or not with_commas or not all(map(is_number, with_commas)):
+    if len(parts) < 5 or not all(map(is_number, with_commas)):
         return None
     whole = all(isinstance(number(cell), int) for cell in with_commas)
     return parts if divided or whole or len(with_commas) == len(parts[::2]) else None
@@ -111,8 +126,11 @@ def plan_length(text: str) -> int:
 
 def is_plan(cell: str) -> bool:
     """Say whether `cell` holds a run of numbers, and nothing else but brackets."""
+    if is_number(cell):
+        return False
+    cell = _LABELLED.sub(_in_order, cell)
     bare = re.fullmatch(r"[\[({]? ?(\d[\d .,;/|+-]*?) ?[\])}]?", cell[:2000])
-    runs = find_runs(bare[1]) if bare and not is_number(cell) else []
+    runs = find_runs(bare[1]) if bare else []
     return bool(runs) and not runs[0].before and not runs[0].after.strip(",. ")
 
 
@@ -120,8 +138,6 @@ def find_plans(texts: list[str], soldiers: int | None, divided: bool) -> tuple[i
     """Return the number of castles, which is the length at which most totals agree, and each text's plan."""
     every = [find_runs(text, divided) for text in texts]
     longest = [runs[0] for runs in every if runs]
-    if not longest:
-        return 0, []
     stems = Counter((run.stem, len(run.cells)) for run in longest)
     numbered = {stem for stem, uses in stems.items() if stem[0] and uses > 1}  # "Team 1", "Team 2"
     votes: Counter[tuple[int, float]] = Counter()
@@ -132,19 +148,13 @@ def find_plans(texts: list[str], soldiers: int | None, divided: bool) -> tuple[i
         for length, total in {(len(each.cells), each.total) for each in readings}:
             votes[length, total] += (2 + (length == len(readings[1].cells))) * (1 + (total == soldiers))
     lengths = Counter(len(run.cells) for run in longest)
-    castles, total = max(votes, key=lambda key: (votes[key], lengths[key[0]] * key[0], key))
+    castles, total = max(votes, key=lambda key: (votes[key], lengths[key[0]] * key[0], key), default=(0, 0))
     return castles, [_choose(runs, castles, soldiers or total, numbered) if runs else None for runs in every]
 
 
 def _choose(runs: list[Run], castles: int, budget: float, numbered: set[tuple[str, int]]) -> Found:
     """Take the run that has a number for each castle, provided that no other number could be part of the plan."""
     run = runs[0]
-    if (
-        len(runs) == 1
-        and len(run.cells) == castles
-        and not re.search(r"\d", run.before.partition(":")[2] + run.after)
-    ):
-        return Found(run)
     if len({tuple(each.cells) for each in runs if len(each.cells) >= castles}) > 1:
         return Found(run, "it holds more than one plan")
     if len(run.without_odd_ends().cells) == castles and run.total != budget:

@@ -2,11 +2,12 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from gamesbook.blotto.field import MAX_ENTRIES, FieldError
 from gamesbook.blotto.reading.cells import is_rule, tidy
+from gamesbook.blotto.reading.notes import Caution, list_rows
 from gamesbook.blotto.rules import MAX_CASTLES
 
 MAX_BYTES = 200_000_000
@@ -24,9 +25,19 @@ class Sheet:
     usual_width: int = 0  # the most common number of cells in a row, before padding
     header: int | None = None  # its row number, if the source knows it
     assumed_encoding: str | None = None
+    hides_errors: bool = False  # an error such as #REF! comes as a blank
     notes: tuple[str, ...] = ()
-    cautions: tuple[str, ...] = ()
     faults: Mapping[int, str] = field(default_factory=dict)  # why a row is illegal, by its number
+
+    def format_notes(self, shown: list[str], zeroed: list[int]) -> Iterator[str]:
+        """Say what the file's format leaves unsure, in the `shown` text and in rows whose blanks became zeros."""
+        if self.assumed_encoding and not "".join(shown).isascii():
+            note = f"The file is not Unicode and was read as {self.assumed_encoding}."
+            yield Caution(f"{note} If names look wrong, set encoding, or save it as UTF-8.")
+        if zeroed:
+            note = f"Blank cells count as zeros in {list_rows(zeroed)}, where the rest meet the budget."
+            doubt = "In this format an error such as #REF! looks blank too. To be sure, save it as .xlsx."
+            yield Caution(f"{note} {doubt}") if self.hides_errors else note
 
 
 def collect(records: Iterable[tuple[int, Iterable[str]]]) -> Sheet:

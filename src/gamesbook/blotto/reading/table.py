@@ -1,7 +1,7 @@
 """A sample of a sheet's entries by column, and the ways in which users name columns."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
@@ -34,14 +34,16 @@ class Table:
     @cached_property
     def numeric(self) -> list[int]:
         """The columns in which at least half of the filled cells are numbers."""
-        cells = map(self.filled, range(len(self.labels)))
-        return [
-            c for c, filled in enumerate(cells) if filled and 2 * sum(map(is_number, filled)) >= len(filled)
-        ]
+        return [c for c in range(len(self.labels)) if self.share(c, is_number) >= 0.5]
 
     def filled(self, column: int) -> list[str]:
         """Return the cells of `column` that are neither blank nor errors."""
         return [cell for row in self.rows if (cell := row[column]) not in BLANKS and not is_error(cell)]
+
+    def share(self, column: int, test: Callable[[str], object]) -> float:
+        """Return the share of the column's filled cells that pass `test`."""
+        cells = self.filled(column)
+        return sum(map(bool, map(test, cells))) / max(len(cells), 1)
 
     def counts_rows(self, column: int) -> bool:
         """Say whether `column` mostly goes up by one from row to row."""

@@ -6,13 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from bs4.dammit import UnicodeDammit
 
 from gamesbook.blotto.field import FieldError
 from gamesbook.blotto.reading.cells import is_number, number, tidy
-from gamesbook.blotto.reading.runs import is_plan, mask, plan_length
+from gamesbook.blotto.reading.runs import has_labelled_plan, is_plan, mask, plan_length
 from gamesbook.blotto.reading.sheets import MAX_ROWS, TOP_ROWS, Sheet, check_size, collect
 from gamesbook.blotto.reading.table import agreement
 
@@ -37,7 +37,10 @@ def open_text(data: str | bytes, encoding: str | None, soldiers: int | None) -> 
     separator = max(samples, key=lambda each: _score(samples[each], each))
     top = [line for line in lines[:TOP_ROWS] if line.strip()]
     is_chat = 3 * sum(bool(_MESSAGE.match(mask(line[:200].strip()))) for line in top) > len(top)
-    is_table = not is_chat and _is_table(samples[separator], separator, soldiers)
+    is_labelled = 2 * sum(map(has_labelled_plan, top)) > len(top) and not any(
+        map(is_plan, chain(*samples[separator]))
+    )
+    is_table = not is_chat and not is_labelled and _is_table(samples[separator], separator, soldiers)
 
     def records() -> Iterator[list[str]]:
         return _records(lines, separator) if is_table else ([line.strip()] for line in lines)
