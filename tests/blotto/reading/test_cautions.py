@@ -30,6 +30,10 @@ LINES = "Ann: 2,4,6,8 / Bob: 0,0,9,11 / Cy: 1,5,5,9"
         ("Name,$50,$30,$20,$10 / " + ROWS, "their points, set values"),
         ("Name,Gold - 5,Silver - 3,Tin - 2,Lead - 1 / " + ROWS, "their points, set values"),
         ("3,1,,2, / 1,0,1,3,1 / 0,1,2,3,0 / 1,2,0,3,0", "Row 1 was taken for the header"),
+        ("When,Name,C1,C2,C3 / 9:00,Ann,2,4,14 / 9:01,Bob,6,4,10 / ,,4,4,12", "may be playing.*row 4"),
+        ("Entries / 2,4,6,8 / Ann / 0,0,9,11 / Bob / 1,5,5,9 / Cy", "the name above it"),
+        (LINES + " / Ann (corrected): 3,3,6,8", "remark in brackets, in row 4"),
+        ("25 soldiers each / " + HEADER + ROWS, "speaks of 25 soldiers"),
         ("Abteilung,Teilnehmer,C1,C2 / HR,Ann,4,6 / IT,Bob,5,5", "set name_column"),
     ],
 )
@@ -49,6 +53,8 @@ def test_a_budget_that_most_rows_exceed_casts_doubt_on_the_columns(read):
     [
         ROWS,
         LINES,
+        "20 soldiers each / " + HEADER + ROWS,
+        "Name,C1,C2,Why / Ann,4,6,C1=3 C2=7 at first / Bob,5,5,C1=1 C2=9 too",
         HEADER + "Ann,2,4,6,8 / Bob,0,0,9,11",
         "Name,Q3,Q4,Q5,Q6 / " + ROWS,
         "1,Ann,2,4,6,8 / 2,Bob,0,0,9,11",

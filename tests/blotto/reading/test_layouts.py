@@ -37,6 +37,8 @@ def lines(shape, gap=", "):
         ("10:1{i}:02 From {name} to Everyone: / \t{plan}", ","),
         ("{name} <x{i}@example.com>: {plan}", ","),
         ("{name};{plan}", ","),
+        ("{name} (6{i}.4%): {plan}", ","),
+        ("Name: {name} / Plan: {plan}", ","),
         ('2026-03-0{i},x{i}@example.com,{name},"[{plan}]",I like 7 and 9', ", "),
     ],
 )

@@ -38,6 +38,14 @@ def test_an_address_is_shown_only_when_asked_for(read):
     assert read(text.partition(" / Ed")[0], name_column="Name").names[1] == "b@example.com"
 
 
+def test_no_message_quotes_an_address(read):
+    with pytest.raises(blotto.FieldError, match=r"cells such as 'Ann <…>'"):
+        read("Ann <a@example.com>,2,4,6,8 / Bob: 3,0,9,8 / Cy,5,5 c@example.com,5,5")
+    with pytest.warns(blotto.FieldWarning, match="No entry lists every castle"):
+        field = read("Name,Castle,Sent / A,N,2 / A,S,8 / B,N,5 / B,S,5 / C,N,4 / C,c@example.com,6")
+    assert "@" not in " ".join([*field.notes, *field.castle_names])
+
+
 def test_repeated_names_all_play_with_a_warning(read):
     with pytest.warns(blotto.FieldWarning, match=r"Zoë Lee \(2 entries\).*set repeats to last"):
         field = read(REPEATED)

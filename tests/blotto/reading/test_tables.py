@@ -216,6 +216,7 @@ def test_a_row_that_could_be_a_header_or_a_plan(read):
         (b"PK\x03\x04" + bytes(200), {}, "not plain text"),
         ('C1,C2,Note / 4,6,"oops / 5,5,fine / 3,7,fine', {}, "Line 2 has a quotation mark"),
         ('Name,C1,C2,C3 / "Ann,2,3,5 / Bob,6,0,4 / Cy 6",3,3,4', {}, "Line 2 has a quotation mark"),
+        ("Name,C1,C2 / Ann,4,6 / Name,C2,C1 / Cy,1,9", {}, "Row 3 repeats the header in another order"),
         ("2,3,5 / 1,4,5", {}, "castle or the total"),
         ("A,B,C / x2,3,5 / x 6,0,4 / x 9,1,0 / x 2,4,4", {}, "cell of its own"),
         ("Ann 2,3,5 / Bob 6,0,3", {}, "the name or to the plan. Set soldiers"),

@@ -11,6 +11,7 @@ import numpy as np
 
 from gamesbook.blotto.field import FieldError
 from gamesbook.blotto.reading import labels
+from gamesbook.blotto.reading.cells import EMAIL
 from gamesbook.blotto.reading.notes import Caution
 from gamesbook.blotto.reading.table import Table, letter, spell
 from gamesbook.blotto.rules import MAX_CASTLES, MAX_SOLDIERS
@@ -206,8 +207,9 @@ def _refuse_if_one_is_missing(table: Table, castles: list[int]) -> None:
         if table.agreement(castles + extra) >= max(2 * agreed, 2):
             column = table.describe(extra[0])
             if extra[0] not in table.numeric:
+                cell = EMAIL.sub("…", table.filled(extra[0])[0])
                 raise FieldError(
-                    f"Column {column} seems to be a castle, but has cells such as {table.filled(extra[0])[0]!r}. "
+                    f"Column {column} seems to be a castle, but has cells such as {cell!r}. "
                     "Give each number a cell of its own."
                 )
             raise _ambiguous(

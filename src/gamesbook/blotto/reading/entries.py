@@ -120,9 +120,8 @@ def by_cells(sheet: Sheet, given: Given) -> Iterator[Entries]:
         likely = [c for c in range(len(top.labels)) if top.share(c, find_runs) > 1 / 3]
     for column in likely:
         head, start = locate_above_plans(sheet, column, given.header)
-        if given.columns is None or resolve(given.columns, replace(top, labels=labels_at(sheet, head))) == [
-            column
-        ]:
+        table = replace(top, labels=labels_at(sheet, head))
+        if given.columns is None or resolve(given.columns, table) == [column]:
             yield _unpack(sheet, column, head, start, given)
 
 

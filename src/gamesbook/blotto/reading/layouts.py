@@ -52,31 +52,30 @@ def _best_layout(sheet: Sheet, given: Given) -> Entries:
     unaided = Given(given.soldiers, given.castles, given.divided)
     tried = {layout: _attempt(reading, sheet, unaided) for layout, reading in _TURNED.items()}
     needed = max(usual.witnesses, 2) if isinstance(usual, Entries) and fit > 0.5 else 2
-    rivals = [
-        (each.says_castles, each.fit, layout)
+    rivals = {
+        layout: each
         for layout, each in tried.items()
         if isinstance(each, Entries) and each.fit >= fit
         if each.says_castles or (each.fit > 0.5 and each.witnesses >= needed)
-    ]
+    }
     if not rivals:
         if isinstance(usual, Entries):
             return usual
         raise tried["long"] if isinstance(tried["long"], FieldError) else usual
-    is_called, rival_fit, layout = max(rivals)
-    rival = tried[layout]
-    assert isinstance(rival, Entries)
+    layout, rival = max(rivals.items(), key=lambda pair: (pair[1].says_castles, pair[1].fit, pair[0]))
+    is_called = rival.says_castles
     choice = f"If it has {_MEANING[layout]}, set layout to {layout}."
 
-    is_strong = rival_fit >= 0.75 and fit <= 0.5 and (rival.witnesses > 2 or bool(given.soldiers))
+    is_strong = rival.fit >= 0.75 and fit <= 0.5 and (rival.witnesses > 2 or bool(given.soldiers))
     if (is_called or is_strong) and given.columns is None and given.header is None:
         entries = rival if given.name_column is None else _TURNED[layout](sheet, given) or rival
         guess = f"By its totals, the file has {_MEANING[layout]}. If that is wrong, set layout to rows."
         return entries if is_called else replace(entries, notes=(*entries.notes, Caution(guess)))
     if not isinstance(usual, Entries):
         raise FieldError(f"{usual} {choice}")
-    if is_called or is_strong or (rival_fit > fit and rival.witnesses > 3):
+    if is_called or is_strong or (rival.fit > fit and rival.witnesses > 3):
         raise FieldError(f"It is unclear whether each row is one entry. If so, set layout to rows. {choice}")
-    if usual.numbered or fit == rival_fit < 1 or np.array_equal(usual.plans, rival.plans):
+    if usual.numbered or fit == rival.fit < 1 or np.array_equal(usual.plans, rival.plans):
         return usual
     doubt = f"Each row was taken for an entry, but the file's totals agree in another layout too. {choice}"
     return replace(usual, notes=(*usual.notes, Caution(doubt)))
@@ -96,9 +95,13 @@ def _by_rows_or_cells(sheet: Sheet, given: Given) -> Entries:
     if options and (options[0].says_castles or given.columns is not None):
         return options[0]
     packed = [each for each in by_cells(sheet, given) if each.castles]
-    options += [each for each in packed if each.fit > 0.5 and each.witnesses > 1]
-    # Without the totals on its side, a column of plans must be named, or be all that there is.
-    options = options or [each for each in packed if given.columns is not None or _stands_alone(each)]
+    bare = [each for each in packed if each.table.share(each.spent[0], is_plan) > 0.5]
+    if options:  # a comment with numbers in it is no rival to columns of them
+        options += [each for each in bare if each.witnesses > 1]
+    else:
+        options = [each for each in packed if each.fit > 0.5 and each.witnesses > 1]
+        # Without the totals on its side, a column of plans must be named, or be all that there is.
+        options = options or [each for each in packed if given.columns is not None or _stands_alone(each)]
     if not options:
         if isinstance(spread, FieldError):
             raise spread

@@ -19,7 +19,7 @@ def split_lines(sheet: Sheet, soldiers: int | None, divided: bool) -> Sheet:
         return sheet
     castles, plans = find_plans(texts, soldiers, divided)
     check_size(0, castles)
-    names = _speakers(texts, plans)
+    names, is_unsure = _speakers(texts, plans)
     named = any(compress(names, plans))
     passed = {n: text for n, text, plan in zip(sheet.numbers, texts, plans, strict=True) if not plan}
     found = {n: plan for n, plan in zip(sheet.numbers, plans, strict=True) if plan}
@@ -30,9 +30,15 @@ def split_lines(sheet: Sheet, soldiers: int | None, divided: bool) -> Sheet:
     notes = [f"Each entry is a line of text, which was split into {'a name and ' * named}{castles} numbers."]
     if any(re.search(r"\d", plan.run.after) for plan in plans if plan):
         notes.append("Numbers that stand apart, after a plan, are not used.")
+    if is_unsure:
+        notes.append(
+            Caution("Each plan was given the name above it. If it is signed below, move the names up.")
+        )
     if passed:
         note = f"Not used, since no plan was found there: {list_rows(list(passed), 'line')}."
-        notes.append(Caution(note) if any(_may_matter(text, castles) for text in passed.values()) else note)
+        known = set(names) - {""}
+        unused = (text for text in passed.values() if text.partition(":")[2].strip() not in known)
+        notes.append(Caution(note) if any(_may_matter(text, castles) for text in unused) else note)
     if guessed := [n for n, plan in found.items() if plan.guessed]:
         note = f"In {list_rows(guessed, 'line')}, the first number was taken for part of the name."
         notes.append(Caution(f"{note} A colon after the name removes the doubt."))
@@ -62,26 +68,37 @@ def spread(plan: Found | None, castles: int) -> list[str]:
     return [*cells[: castles - 1], ", ".join(filter(None, cells[castles - 1 :]))]
 
 
-def _speakers(texts: list[str], plans: list[Found | None]) -> list[str]:
-    """Return who wrote each plan: the name on its line, or that of the message that it belongs to."""
+def _speakers(texts: list[str], plans: list[Found | None]) -> tuple[list[str], bool]:
+    """Return who wrote each plan, by its line or its message, and whether the names could be a line out."""
     openings = [plan.run.before if plan else mask(text) for text, plan in zip(texts, plans, strict=True)]
     lines = [i for i, plan in enumerate(plans) if plan]
     counted = all(re.match(r"\d+ \w", openings[i]) for i in lines)
     own = [_name(text.partition(" ")[2] if counted else text) for text in openings]
     if 2 * sum("\n" in text for text in openings) < len(lines) + 1:
-        is_above = len(lines) > 1 and all(i and not plans[i - 1] and not own[i] for i in lines)
-        return ["", *own[:-1]] if is_above else own
+        # An opening that every plan has, be it none or "Plan:", names nobody. The line above may: "Name: Ann".
+        if (
+            len(lines) < 2
+            or len({own[i] for i in lines}) > 1
+            or not all(i and not plans[i - 1] for i in lines)
+        ):
+            return own, False
+        above = [
+            _name(text.partition(":")[2]) if own[lines[0]] else name
+            for text, name in zip(openings, own, strict=True)
+        ]
+        return ["", *above[:-1]], not plans[-1] and bool(own[-1])
     # In a chat, a time marks the start of a message, and the lines below it continue that message.
     names = [""]
     for text, name in zip(openings, own, strict=True):
         names.append(name if "\n" in text.partition(":")[0] else names[-1] or name)
-    return names[1:]
+    return names[1:], False
 
 
 def _name(opening: str) -> str:
     """Return the name at the start of a line, without the times, list marks and message around it."""
     text = opening[found.end() :] if (found := _MARKER.match(opening)) else opening
     text = re.sub(r"[\[(<][\n@ ,]+[\])>]", "\n", text).lstrip(_PADDING + "@" * ("@:" not in text))
+    text = re.sub(r" ?[(\[]\d+(\.\d+%?|%)[)\]]", "", text)  # a score
     text = re.sub(r"^From (.+) to [^:]+:", r"\1:", text)  # a video call's chat
     name = re.split(r"[:\n]" if ":" in text else r"""[\n>;(]|,["']| [-\u2013\u2014] """, text)[0]
     return name.replace(" @", "").strip(_PADDING + "@(") if len(name.split()) <= 6 else ""

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import dropwhile
+from itertools import dropwhile, product
 
 from gamesbook.blotto.field import FieldError, name_key
 from gamesbook.blotto.reading import labels
-from gamesbook.blotto.reading.cells import is_number, number
+from gamesbook.blotto.reading.cells import EMAIL, is_number, number
 from gamesbook.blotto.reading.entries import Entries, Given, with_castles
 from gamesbook.blotto.reading.headers import header_notes, labels_at, locate
 from gamesbook.blotto.reading.notes import Caution, list_some
@@ -33,10 +33,8 @@ def by_pairs(sheet: Sheet, given: Given) -> Entries | None:
     table = sample(labels_at(sheet, head), rows, given.soldiers, may_shift=False)
     used = [c for c in range(len(table.labels)) if table.filled(c)]
     if given.columns is None:
-        lists = [
-            c for c in used if len(table.numeric) <= 4 and _lists_castles(table, c, {row[c] for row in rows})
-        ]
-        pairs = [(castle, sent) for castle in lists for sent in table.numeric if sent != castle]
+        lists = [c for c in used if len(table.numeric) <= 4 and _lists_castles(table, c, rows)]
+        pairs = list(product(lists, table.numeric))
     elif len(named := resolve(given.columns, table)) == 2:
         pairs = [(named[0], named[1])]
     else:
@@ -44,9 +42,8 @@ def by_pairs(sheet: Sheet, given: Given) -> Entries | None:
     owners = used if given.name_column is None else resolve([given.name_column], table)
     options = [
         entries
-        for castle, sent in pairs
-        for who in owners
-        if who not in (castle, sent) and (head is not None or who not in table.numeric)
+        for (castle, sent), who in product(pairs, owners)
+        if len({who, castle, sent}) == 3 and (head is not None or who not in table.numeric)
         if (entries := _pivot(table, rows, numbers, (who, castle, sent), given))
     ]
     if not options:
@@ -61,7 +58,9 @@ def by_pairs(sheet: Sheet, given: Given) -> Entries | None:
     return replace(best, notes=(*header_notes(sheet, head, start), *best.notes))
 
 
-def _lists_castles(table: Table, column: int, cells: set[str]) -> bool:
+def _lists_castles(table: Table, column: int, rows: list[list[str]]) -> bool:
+    """Say whether a column could name the castles: in words, or by counting them."""
+    cells = {row[column] for row in rows}
     if labels.name_rank(table.labels[column]) is not None or not 2 <= len(cells) <= MAX_CASTLES:
         return False
     if column not in table.numeric or labels.means_castle(table.labels[column]):
@@ -99,12 +98,11 @@ def _pivot(
     if not is_grid or not 2 <= len(order) <= MAX_CASTLES or given.castles not in (None, len(order)):
         return None
     ranks = next((each for each in labels.series(dict(enumerate(order))) if len(each) == len(order)), {})
-    rank = {
-        place: ranks.get(i, (castle in table.numeric and number(place)) or 0) for i, place in enumerate(order)
-    }
-    order.sort(key=rank.__getitem__)
+    if ranks or castle in table.numeric:
+        rank = {place: ranks.get(i) or number(place) or 0 for i, place in enumerate(order)}
+        order.sort(key=rank.__getitem__)
 
-    heads = [found[place][castle] for place in order]
+    heads = [EMAIL.sub("…", found[place][castle]) for place in order]
     points = [c for c in table.numeric if c != sent and labels.is_worth(table.labels[c])][:1]
     worth = ["".join(f" ({found[place][c]} points)" for c in points) for place in order]
     firsts = [min(plan.values()) for plan in plans.values()]

@@ -52,6 +52,15 @@ def read_names(entries: Entries, name_column: str | int | None) -> Names:
             hidden += [entries.numbers[i]] * (not names[i])
         if is_error(name) or (name.count(" ") > 3 and not any(entries.rows[i][c] for c in entries.castles)):
             names[i] = ""  # the second is a remark under the table
+    known = set(names)
+    again = [
+        n
+        for n, name in zip(entries.numbers, names, strict=True)
+        if " (" in name and name.partition(" (")[0] in known
+    ]
+    if again:
+        note = f"A name differs from another only by a remark in brackets, in {list_rows(again)}."
+        notes.append(Caution(f"{note} If that replaces an entry, delete the other."))
     if hidden:
         note = f"The name is an e-mail address, and is left blank, in {list_rows(hidden)}."
         notes.append(Caution(f"{note} To show it, set name_column."))

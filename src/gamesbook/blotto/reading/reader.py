@@ -12,7 +12,13 @@ from gamesbook.blotto.reading.layouts import Layout, find_entries
 from gamesbook.blotto.reading.names import read_names, settle_repeats
 from gamesbook.blotto.reading.notes import Caution
 from gamesbook.blotto.reading.points import points_in, points_note
-from gamesbook.blotto.reading.rows import budget_note, fill_blanks, find_spills, read_plans
+from gamesbook.blotto.reading.rows import (
+    budget_note,
+    doubt_stated_budget,
+    fill_blanks,
+    find_spills,
+    read_plans,
+)
 from gamesbook.blotto.reading.sources import Source, open_sheet, title
 from gamesbook.blotto.reading.summaries import find_summaries
 from gamesbook.blotto.reading.table import Columns
@@ -128,6 +134,7 @@ def read_field(
             *named.notes,
             *entries.unused_note(named.columns),
             budget_note(reading, budget, columns is not None or entries.numbered),
+            *doubt_stated_budget([] if budget else source.rows[:3], reading.budget),
             *points_note(points, stated, bool(in_header), headings),
             *source.format_notes([*named.names, *headings], zeroed),
             *summaries.notes,

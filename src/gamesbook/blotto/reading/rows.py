@@ -13,6 +13,8 @@ from gamesbook.blotto.reading.notes import Caution
 from gamesbook.blotto.reading.table import spell
 from gamesbook.blotto.rules import MAX_SOLDIERS, Rules
 
+_STATED_BUDGET = re.compile(r"\b(\d{1,6}) soldiers|\b(?:budget|soldiers) ?[:=] ?(\d{1,6})\b", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -88,6 +90,19 @@ def budget_note(reading: Reading, given: int | None, columns_are_sure: bool) -> 
     note = f"The budget was given, and is met exactly by {share}."
     doubt = Caution(f"{note} Check the castle columns, and that each row is one entry.")
     return doubt if (is_exceeded or is_scattered) and not columns_are_sure else note
+
+
+def doubt_stated_budget(top: list[list[str]], budget: int) -> list[str]:
+    """Return a caution if a title among the `top` rows allows more soldiers than the `budget` that was inferred."""
+    titles = " | ".join(cell for row in top if not any(map(is_number, row)) for cell in row)
+    stated = [int(found[1] or found[2]) for found in _STATED_BUDGET.finditer(titles)]
+    if not stated or max(stated) <= budget:
+        return []
+    return [
+        Caution(
+            f"The file speaks of {max(stated):,} soldiers, but {budget:,} was used. To change it, set soldiers."
+        )
+    ]
 
 
 def _sum(plan: list[Any]) -> float | None:

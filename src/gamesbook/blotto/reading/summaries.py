@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gamesbook.blotto.field import FieldError
 from gamesbook.blotto.reading import labels
 from gamesbook.blotto.reading.cells import EMAIL, is_number
 from gamesbook.blotto.reading.entries import Entries
@@ -40,6 +41,10 @@ def find_summaries(entries: Entries, reading: Reading, names: list[str], values:
     for i, row in enumerate(entries.rows[entries.above :], start=entries.above):
         if row == entries.table.labels:
             reasons[i] = "it repeats the header"
+        elif sums[i] is None and any(row) and sorted(row) == sorted(entries.table.labels):
+            raise FieldError(
+                f"Row {numbers[i]} repeats the header in another order. Give all rows one order."
+            )
         elif sums[i] is None and (worth := points_in([row[c] for c in entries.castles], reading.budget)):
             reasons[i] = _POINTS
             stated.append(worth)
@@ -67,7 +72,8 @@ def find_summaries(entries: Entries, reading: Reading, names: list[str], values:
     if len(body) > 1:
         first, last = body[0], body[-1]
         is_short = sums[first] != reading.budget and 2 * reading.on_budget >= len(body)
-        is_nameless = 0 not in entries.castles and [i for i in body if not entries.rows[i][0]] == [first]
+        nameless = [i for i in body if not (names[i] or entries.rows[i][0] or 0 in entries.castles)]
+        is_nameless = nameless == [first]
         if tuple(plans[first]) == values and (is_nameless or (is_short and len(body) > 2)):
             reasons[first] = _POINTS
         elif is_nameless and is_short:
@@ -81,7 +87,9 @@ def find_summaries(entries: Entries, reading: Reading, names: list[str], values:
         others = [i for i in body[:-1] if i not in reasons]
         if (sums[last] or 0) > reading.budget and _equals("sum", plans, last, others):
             reasons[last] = "it holds each castle's sum"
-        elif len(others) > 2 and len(set(plans[last])) > 2 and _equals("mean", plans, last, others):
+        elif (nameless == [last] or (len(others) > 2 and len(set(plans[last])) > 2)) and _equals(
+            "mean", plans, last, others
+        ):
             doubtful.append(last)
 
     if doubtful:

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import pairwise
 
 from bs4.dammit import UnicodeDammit
 
@@ -37,10 +37,9 @@ def open_text(data: str | bytes, encoding: str | None, soldiers: int | None) -> 
     separator = max(samples, key=lambda each: _score(samples[each], each))
     top = [line for line in lines[:TOP_ROWS] if line.strip()]
     is_chat = 3 * sum(bool(_MESSAGE.match(mask(line[:200].strip()))) for line in top) > len(top)
-    is_labelled = 2 * sum(map(has_labelled_plan, top)) > len(top) and not any(
-        map(is_plan, chain(*samples[separator]))
-    )
-    is_table = not is_chat and not is_labelled and _is_table(samples[separator], separator, soldiers)
+    is_table = not is_chat and _is_table(samples[separator], separator, soldiers)
+    if 2 * sum(map(has_labelled_plan, top)) > len(top):
+        is_table = is_table and separator != " " and any(_freed(row) > 1 for row in samples[separator])
 
     def records() -> Iterator[list[str]]:
         return _records(lines, separator) if is_table else ([line.strip()] for line in lines)
