@@ -155,6 +155,9 @@ def find_plans(texts: list[str], soldiers: int | None, divided: bool) -> tuple[i
 def _choose(runs: list[Run], castles: int, budget: float, numbered: set[tuple[str, int]]) -> Found:
     """Take the run that has a number for each castle, provided that no other number could be part of the plan."""
     run = runs[0]
+    around = run.before.partition(":")[2] + " " + run.after
+    if len(runs) == 1 and len(run.cells) == castles and not re.search(r"\d", around):
+        return Found(run)  # for speed
     if len({tuple(each.cells) for each in runs if len(each.cells) >= castles}) > 1:
         return Found(run, "it holds more than one plan")
     if len(run.without_odd_ends().cells) == castles and run.total != budget:
