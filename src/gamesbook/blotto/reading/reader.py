@@ -57,7 +57,7 @@ def read_field(
 
     Parameters
     ----------
-    path : str or os.PathLike or pandas.DataFrame or file
+    path : str or os.PathLike or pandas.DataFrame or io.IOBase
         The file, which may be open as text or as bytes, or a table.
     soldiers
         The budget; by default the most common row total.
