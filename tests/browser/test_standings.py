@@ -44,7 +44,7 @@ def test_an_entrants_matches_are_those_that_python_plays(page, options, hide_pla
         cells = page.locator(".matches table td").all_text_contents()
         assert [tuple(map(int, cells[side::4])) for side in (2, 3)] == [plans[name], plans[labels[3]]]
         ours, theirs = records[labels[3]].points, duel(plans[labels[3]], plans[name], field.rules).points
-        assert (f"{ours:g} points to {theirs:g}." in page.text_content(".matches")) == (
+        assert (f"{ours:g} point{'s' * int(ours != 1)} to {theirs:g}." in page.text_content(".matches")) == (
             "scoring" not in options
         )
 

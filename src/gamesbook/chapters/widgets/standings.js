@@ -17,8 +17,8 @@ function referee({ plans, whole, results }) {
 // Returns the sentence and the table for one match.
 function match({ plans, castles, values, share }, names, a, b, result) {
   const outcomes = plans[a].map((sent, c) => Math.sign(sent - plans[b][c]));
-  const points = (side) => written(sum(values.map((value, c) => value * (outcomes[c] ? outcomes[c] === side : share))));
-  const score = share === undefined ? "" : `, ${points(1)} points to ${points(-1)}`;
+  const points = (side) => sum(values.map((value, c) => value * (outcomes[c] ? outcomes[c] === side : share)));
+  const score = share === undefined ? "" : `, ${count(points(1), "point")} to ${written(points(-1))}`;
   const verdict = `${names[a]} ${["lost to", "tied with", "beat"][result + 1]} ${names[b]}${score}.`;
   const cell = (text, took) => make("td", { className: took ? "took" : "" }, text);
   const rows = castles.map((castle, c) => make("tr", {}, cell(castle), cell(written(values[c])),
