@@ -45,8 +45,12 @@ def test_the_page_opens_with_the_plan_that_recommend_gives_and_judges_the_reader
 
     assert f"has a margin of {outcomes([0, 10, 10, 9], advice.forecast.plans).mean():.1%}" in opening
     assert f"It loses to {(outcomes(advice.plan, advice.forecast.plans) < 0).mean():.1%}" in text
-    threats = pd.read_csv("report/tables/own-entry-threats.csv").filter(like="plan_")
-    assert set(outcomes(advice.plan, threats.to_numpy())) == {-1}
+    threats = pd.read_csv("report/tables/own-entry-threats.csv")
+    rivals = threats.filter(like="plan_").to_numpy()
+    assert set(outcomes(advice.plan, rivals)) == {-1}
+    assert threats.score[0] == pytest.approx(outcomes(rivals[0], advice.forecast.plans).mean()), (
+        "as the scorer"
+    )
     assert "only 4 real rounds" in text
 
 
@@ -73,6 +77,8 @@ def test_soldiers_stay_at_home_where_that_pays_and_a_slow_function_is_said_to_be
     plan = re.search(r"hand in (\d+), (\d+), (\d+) That keeps (\d+) at home", text).groups()
     assert sum(map(int, plan)) == 20
     assert int(plan[-1]) >= 8, "even taking every castle is worth only twelve soldiers"
+    assert "do not adapt to your scoring" in text[: text.index("Why this plan?")]
+    assert "score and place" not in text, "there is no scorer"
     assert "could not be compiled" in text[: text.index("Why this plan?")]
 
 
@@ -86,13 +92,29 @@ def test_a_past_round_has_the_contests_values_only_if_it_has_as_many_castles():
     assert EntrySettings(past_values=[[1, 2], (3,)]) == EntrySettings(past_values="1,2:3")
 
 
+def test_a_past_round_keeps_the_points_that_its_file_states():
+    Path("own.csv").write_text("Name,North (9 points),South (4 points),East (1 point)\nA,5,3,2\nB,6,4,0\n")
+    (past,) = EntrySettings(rounds="own.csv", values="1,2,3").load_past()
+    assert past.rules.values == (9, 4, 1)
+
+
+@pytest.mark.parametrize(("entries", "ends"), [(1, {-1, 0, 1}), (2, {-1, -0.5, 0, 0.5, 1})])
+def test_the_ends_of_a_range_are_margins_that_so_few_matches_can_give(entries, ends):
+    margin = blotto.recommend(blotto.Rules([2, 3, 4, 5], 30), entries=entries, starts=2).margin
+    assert {margin.low, margin.high} <= ends
+    assert margin.low < margin.likely < margin.high
+
+
 @pytest.mark.parametrize(
     ("parameters", "message"),
     [
         ({"past_values": "1,2"}, "Name their files in rounds"),
         ({"rounds": "new.csv", "past_soldiers": "9,20"}, "given for 2 rounds, but rounds lists 1"),
         ({"rounds": "new.csv", "past_values": "1,2"}, "2 values for 4 castles.*past_values"),
-        ({"rounds": "mixed.csv", "past_soldiers": 9}, "3 of its 5 entries are illegal.*past_soldiers"),
+        (
+            {"rounds": "mixed.csv", "past_soldiers": 9},
+            "3 of its 5 entries are illegal.*columns. To give.*past_soldiers",
+        ),
         ({"soldiers": 5, "values": "1,2", "plan": "3,3"}, "more than the 5 allowed"),
     ],
 )

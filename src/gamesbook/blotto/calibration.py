@@ -5,6 +5,7 @@ how near the top it finished. Each is redrawn from a prediction interval's distr
 means of the rounds. More seeds are not more rounds, and do not narrow it.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -44,7 +45,10 @@ def score_range(promised: float, usual: NDArray[np.float64], entries: int, recor
     kept = _next_round(record["score"] / record["expected"], record, rng)
     luck = rng.normal(0, usual.std() / np.sqrt(entries), _DRAWS)
     draws = usual.mean() + kept * (promised - usual.mean()) + luck
-    return _range(draws.clip(min(usual.min(), promised), max(usual.max(), promised)))
+    likely, low, high = _range(draws.clip(min(usual.min(), promised), max(usual.max(), promised)))
+    if (usual == usual.round()).all():  # whole wins and losses: widen to scores that so few matches can give
+        low, high = math.floor(low * entries) / entries, math.ceil(high * entries) / entries
+    return Range(likely, low, high)
 
 
 def place_range(entries: int, record: pd.DataFrame) -> Range:

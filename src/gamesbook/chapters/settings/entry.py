@@ -1,5 +1,6 @@
 """The parameters of own/entry."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from typing import Annotated, Any
@@ -9,6 +10,8 @@ from gamesbook._core.checks import is_list, whole_number
 from gamesbook.blotto.matches import more_never_hurts
 from gamesbook.chapters.parameters import numbers, whole
 from gamesbook.chapters.settings.blotto import ReadingSettings, RuleSettings, rounds_or_files
+
+PAST_OPTIONS = "To give a past round's budget and points, set past_soldiers and past_values."
 
 
 def _budgets(name: str, value: Any) -> list[int]:
@@ -76,9 +79,12 @@ class EntrySettings(RuleSettings):
         try:
             field = reader.load_field(source)
         except ValueError as error:
-            if soldiers is None and values is None:
+            if soldiers is None and values is None and not re.search("soldiers|values", str(error)):
                 raise
-            raise ValueError(f"{error} It was read with past_soldiers and past_values.") from error
+            message = str(error).removesuffix(" For a plan under new rules, run own/entry.")
+            raise ValueError(f"{message} {PAST_OPTIONS}") from error
         if values is None and self.values and len(self.values) == field.rules.castles:
-            return replace(reader, values=self.values).load_field(source)
+            # The same castles, presumably, unless the file gives other points, which brings a caution.
+            alike = replace(reader, values=self.values).load_field(source)
+            return alike if set(alike.cautions) <= set(field.cautions) else field
         return field
