@@ -67,7 +67,7 @@ def slow_scoring(rules: blotto.Rules) -> list[str]:
 
 def game_in_words(rules: blotto.Rules) -> str:
     """Return "100 soldiers for 10 castles worth 1 to 10 points"."""
-    return f"{board_in_words(rules)} points"
+    return f"{board_in_words(rules)} point{'s' * (rules.values != (1,))}"
 
 
 def rules_in_words(rules: blotto.Rules) -> str:
