@@ -192,7 +192,7 @@ def test_plain_papermill_on_round_2(tmp_path):
     command += ["-p", "strict", "false", "-r", "soldiers", "None", "-r", "families", "3", "-r", "seed", "0"]
     subprocess.run(command, cwd=tmp_path, check=True, env=os.environ | {"JUPYTER_DATA_DIR": str(tmp_path)})
     notebook = (tmp_path / "out.ipynb").read_text(encoding="utf-8")
-    assert "A margin of 28.7% would take **124th place**" in notebook
+    assert "A margin of 28.7% took **123rd place**" in notebook
     assert "Of the 3 families" in notebook
     assert [path.name for path in tmp_path.glob("*.csv")] == []
 
