@@ -48,7 +48,8 @@ def _blotto(folder):
     rules, plan = blotto.Rules([1, 2, 3], 10), [2, 3, 5]
     plans = blotto.all_plans(rules)[::6].tolist()
     field = blotto.Field(plans, rules)
-    (file := folder / "field.csv").write_text("a,b,c\n2,3,5\n0,4,6\n1,1,8\n")
+    # The first two columns also have a common total, so choosing only those leaves no doubt of the budget.
+    (file := folder / "field.csv").write_text("a,b,c\n2,4,4\n0,6,4\n1,1,8\n")
     table, climbs, climb = blotto.standings(field), blotto.search(field, 4), blotto.climb(plan, field)
     folds, families = blotto.cross_validate(field, 2, 2), blotto.families(field, 2)
     backtest = {
