@@ -37,7 +37,19 @@ PERFT = [
     ("tic_tac_chess", {}, [27, 648, 9072, 108864, 544320, 1969920, 9737280]),
     ("martian_tic_tac_toe", {}, [9, 72, 648, 5832, 53496, 477360, 4049712]),
     ("proteus", {}, [81, 5427, 300672, 13834800, 531846000, 17063715312]),
+    ("connect_four", {}, [7, 49, 343, 2401, 16807, 117649, 823536, 5673234]),  # by OpenSpiel
+    ("mancala", {}, [6, 35, 185, 942, 4690, 23233, 114430, 563055, 2763490]),  # by OpenSpiel
+    ("othello", {}, [4, 12, 56, 244, 1364, 7604]),  # by ladder_reference.othello, as is the next
+    ("othello", {"size": 4}, [4, 12, 44, 128, 424, 1256, 3624, 9112, 20032, 36412, 50268, 55112, 31396]),
+    ("pig", {}, [1, 6, 11, 41, 96, 301, 781, 2286]),  # by a recurrence on the plies left
 ]
+
+# John Tromp's counts of the positions of Connect Four, by rows and columns. Each of these boards is a draw.
+CONNECT_FOUR_STATES = {(3, 3): 869, (4, 3): 6000, (4, 4): 161029}
+
+# Irving, Donkers and Uiterwijk, "Solving Kalah" (2000): by pits, whether the first player wins, draws or loses with
+# 1, 2, ... seeds in each. In their rules a last seed is captured even opposite an empty pit.
+KALAH = {1: "DLWLWD", 2: "WLLLWW", 3: "DW", 4: "W"}
 
 CELLS = [str((row, column)) for row in range(3) for column in range(3)]
 CENTRE, SIDES = CELLS[4:5], CELLS[1::2]

@@ -182,3 +182,43 @@ def meets(tiles, pieces, goal, player):
         return len({tiles[cell][goal - 1] for cell in cells}) == 1
     (a, b), (c, d), (e, f) = (CELLS[cell] for cell in cells)
     return (c - a) * (f - b) == (e - a) * (d - b)
+
+
+def othello(grid, player):
+    """A position is a tuple of rows of owners, with None for an empty cell."""
+    places = dict(zip(product(range(len(grid)), repeat=2), sum(grid, ()), strict=True))
+
+    def turned(owners, place, player):
+        found = []
+        for up, right in set(product((-1, 0, 1), repeat=2)) - {(0, 0)}:
+            line = [(place[0] + up, place[1] + right)]
+            while owners.get(line[-1]) == 1 - player:
+                line.append((line[-1][0] + up, line[-1][1] + right))
+            found += line[:-1] if owners.get(line[-1]) == player else []
+        return found
+
+    def options(owners, player):
+        return [place for place in owners if owners[place] is None and turned(owners, place, player)]
+
+    changes = [[place, *turned(places, place, player)] for place in options(places, player)]
+    for change in changes or [[]]:
+        after = places | dict.fromkeys(change, player)
+        lead = sum((owner == player) - (owner == 1 - player) for owner in after.values())
+        rows = tuple(tuple(after[r, c] for c in range(len(grid))) for r in range(len(grid)))
+        yield rows, NEXT if options(after, 0) or options(after, 1) else by_lead(lead)
+
+
+def sow(holes, pit, empty_capture):
+    """Play Kalah on a list of the mover's pits and store, then the other's. Return it and what follows."""
+    holes, pits = list(holes), len(holes) // 2 - 1
+    hand, holes[pit] = holes[pit], 0
+    for _ in range(hand):
+        pit = (pit + 1) % (len(holes) - 1)
+        holes[pit] += 1
+    if pit < pits and holes[pit] == 1 and (empty_capture or holes[2 * pits - pit]):
+        holes[pits] += 1 + holes[2 * pits - pit]
+        holes[pit] = holes[2 * pits - pit] = 0
+    if any(holes[:pits]) and any(holes[pits + 1 : -1]):
+        return holes, AGAIN if pit == pits else NEXT
+    mine, theirs = sum(holes[: pits + 1]), sum(holes[pits + 1 :])
+    return [*[0] * pits, mine, *[0] * pits, theirs], by_lead(mine - theirs)

@@ -35,7 +35,9 @@ def our_bot(game):
                 tree.positions[0] = rules.after(tree.positions[0], move)
                 if tree.positions[0, RESULT] != ONGOING:  # decided, though OpenSpiel's rules play on
                     return state.legal_actions()[0]
-            tree.run(kernels.grow, iterations, int(uct.seeds(1, seed, state.move_number())[0]), brief=True)
+            tree.run(
+                kernels.grow, iterations, int(uct.seeds(1, seed, state.move_number())[0]), True, brief=True
+            )
             return kernels.favourite(tree.nodes)
 
         return choose

@@ -13,6 +13,7 @@ from gamesbook._core.resources import DATA
 from gamesbook.ladder import experiments
 from gamesbook.ladder.ladders import schedule
 from gamesbook.ladder.matches import Referee
+from gamesbook.ladder.results import load_results
 
 ENTRIES = {entry.game.name: entry for entry in experiments.ENTRIES}
 
@@ -36,6 +37,16 @@ def test_every_game_is_stored_with_its_budget():
     assert budgets == {entry.game.name: entry.budget for entry in experiments.REPEATED}
 
 
+def test_each_ladder_converged_or_was_climbed_to_the_last_level_of_the_article():
+    ours, _, article = load_results(None)
+    aims = article["last_level"].reindex(ours.index[~ours["converged"]]).dropna()
+    assert len(aims)
+    for name, aim in aims.items():
+        assert ours["chain"][name].index.max() >= aim, name
+        rungs = schedule(ladder.perft(ENTRIES[name].game, 1))
+        assert next(rung for rung in rungs if rung >= aim) == aim, "his level is one of our challengers"
+
+
 @pytest.mark.slow
 def test_a_whole_ladder_comes_out_the_same_and_resumes(tmp_path, monkeypatch):
     expected = row_of("ladder-games", "Hexapawn")
@@ -51,7 +62,7 @@ def test_the_first_promotion_of_each_game_comes_out_the_same(name):
     game, won = ENTRIES[name].game, row_of("ladder-games", name)["promotions"][0]
     match = Referee(game, 0, 1000, 0.6, 2**0.5, True, 1).play(won["match"], 1, won["iterations"])
     assert (match.wins, match.draws, match.losses) == (won["wins"], won["draws"], won["losses"])
-    rungs = schedule(ladder.perft(game, 1))
+    rungs = schedule(2 if name == "Pig" else ladder.perft(game, 1))  # Pig's first choice: roll or hold
     assert [next(rungs) for _ in range(won["match"])][-1] == won["iterations"]
 
 

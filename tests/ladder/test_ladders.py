@@ -279,5 +279,5 @@ def test_a_generator_expression_in_a_rule_gets_its_remedy():
     game = ladder.Game(
         "Sum", (5,), moves, lambda s, _, move: ((s[0] - move,), ladder.NEXT), stuck=ladder.LOSS
     )
-    with pytest.raises(ValueError, match="with a for loop"):
-        ladder.build(game)
+    with pytest.warns(UserWarning, match="with a for loop"):
+        assert ladder.solve(game).winning_moves == (5 % 3,)

@@ -1,6 +1,7 @@
 """Games that a reader writes: as in a notebook, broken, and edited between runs."""
 
 import os
+import random
 import subprocess
 import sys
 from dataclasses import replace
@@ -12,7 +13,7 @@ import pytest
 from numba import njit
 
 from gamesbook import ladder
-from gamesbook.ladder import LOSS, NEXT, WIN, bits
+from gamesbook.ladder import LOSS, NEXT, bits
 
 NOTEBOOK = """
 from gamesbook import ladder
@@ -160,10 +161,9 @@ def test_the_remedies_work():
         (two, lambda s, p, m: ((0.5,), NEXT), "It must return a state"),
         (two, lambda s, p, m: (s, p == 1), "and then ladder.NEXT"),
         (two, lambda s, p, m: (s, NEXT if p == 0 else 1 // m // 0), "raised ZeroDivisionError"),
-        (two, lambda s, p, m: ((len({m: object()}),), WIN), "cannot be compiled"),
-        (two, lambda s, p, m: ((s[0] + 3 << 62 >> 62,), WIN), "in Python but not when compiled"),
+        (two, lambda s, p, m: ((random.randint(0, 10**9),), NEXT), "in Python but not when compiled"),
         # These go wrong too late in the game for a rehearsal in Python to see.
-        (two, lambda s, p, m: ((s[0] + 1 + TABLE[s[0]],), NEXT), "index out of range"),
+        (two, lambda s, p, m: ((s[0] + 1 + TABLE[s[0]],), NEXT), r"play\(\(300,\), 0, .\) raised IndexError"),
         (
             two,
             lambda s, p, m: ((s[0] + 1,), NEXT if s[0] < 300 else 9),

@@ -68,3 +68,15 @@ def test_the_figures_of_many_games_fit_a_phone_with_long_names():
     assert_fits_a_phone(plots.outcome_chains(dict.fromkeys(names, chain), title))
     assert_fits_a_phone(plots.scatter(levels, {"States": states}, title))
     assert_fits_a_phone(plots.spread(runs, "matches", title).figure)
+
+
+@pytest.mark.usefixtures("_themed")
+def test_no_name_in_a_scatter_covers_a_dot():
+    names = ["Low", "Top", "Just above and left", "Farthest to the right"]
+    levels, states = pd.Series([4, 14, 12, 11], names), pd.Series([10, 8000, 40_000, 200_000], names)
+    figure = plots.scatter(levels, {"States": states}, "A title")
+    figure.draw_without_rendering()
+    (ax,) = figure.axes
+    dots = ax.transData.transform(list(zip(states, levels, strict=True)))
+    assert {text.get_text()[:3] for text in ax.texts} == {"Top", "Far"}
+    assert not any(text.get_window_extent().padded(3).count_contains(dots) for text in ax.texts)

@@ -105,7 +105,7 @@ def test_a_search_stays_inside_its_arrays(name, iterations, seed):
     tree = uct.Tree(compiled(ladder.game(name)), iterations + 50, 0.1)
     tree.nodes["visits"], tree.positions[:] = 12345, 12345
     tree.positions[0] = tree.rules.start
-    tree.run(uct.kernels.grow, iterations, seed)
+    tree.run(uct.kernels.grow, iterations, seed, False)
     assert tree.nodes["visits"][0] == iterations
     assert (tree.nodes["visits"][2 * iterations + 1 :] == 12345).all()
     assert (tree.positions[iterations + 1 :] == 12345).all()

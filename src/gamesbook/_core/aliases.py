@@ -38,7 +38,7 @@ MOVED = {
     "halite._host": "halite.arena.host",
     "halite._ids": "halite.engine.ids",
     "halite._kernels": "halite.engine.kernels",
-    "halite._seats": "halite.arena.seats",
+    "halite._seats": "halite.arena.seats halite.arena.agents halite.arena.processes",
     "halite.ablation": "halite.arena.ablation",
     "halite.board": "halite.engine.board",
     "halite.bot_plots": "halite.plots.rule_bot",

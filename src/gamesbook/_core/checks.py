@@ -24,6 +24,15 @@ def probability(value: float, name: str) -> float:
     return float(value)
 
 
+def check_time_limit(value: Any) -> float:
+    """Return a time limit in seconds, which is infinite for None, or raise ValueError."""
+    if value is None:
+        return float("inf")
+    if isinstance(value, bool) or not isinstance(value, Real) or not float(value) > 0:
+        raise ValueError(f"time_limit must be a positive number of seconds, not {value!r}.")
+    return float(value)
+
+
 def is_list(items: Any) -> bool:
     """Say whether iterating gives the items themselves, in order: not letters, keys or column labels."""
     unordered = isinstance(items, str | bytes | Mapping | Set)

@@ -1,5 +1,6 @@
 """Independent jobs, run through joblib under a progress bar."""
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, wait
 from functools import partial
@@ -20,8 +21,15 @@ WAKE_EVERY = 0.1  # seconds. On Windows, Ctrl-C is not heard until a wait ends.
 
 def progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
     """Show a bar over `items` once they have taken two seconds."""
-    bar: Iterable[Item] = tqdm(items, desc=description, total=total, delay=2, mininterval=0.5, leave=False)
+    bar: Iterable[Item] = progress_bar(items, desc=description, total=total)
     return bar
+
+
+def progress_bar(*items: Any, **options: Any) -> Any:
+    """Return tqdm's bar. It is drawn only in a terminal or a notebook, since it would fill a log."""
+    in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
+    quiet: dict[str, Any] = {} if in_notebook or (sys.stderr and sys.stderr.isatty()) else {"disable": True}
+    return tqdm(*items, **{"delay": 2, "mininterval": 0.5, "leave": False} | options | quiet)
 
 
 def run_jobs(

@@ -14,6 +14,8 @@ import numpy as np
 from numba import njit
 from numba.extending import overload
 
+from gamesbook._native.checking import BUILTINS, CheckedCompiler
+
 # Numba has its own versions of what these packages hold, and of what `compile_as` has given it.
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba", "scipy"}
 _overloaded_modules: set[str] = set()
@@ -52,10 +54,14 @@ def digest(*values: Any) -> str:
     return hashed.hexdigest()[:24]
 
 
-def freeze(function: Callable[..., Any], tag: str, bound: dict[str, Any]) -> FunctionType:
+def freeze(
+    function: Callable[..., Any], tag: str, bound: dict[str, Any], checked: bool = False
+) -> FunctionType:
     """Return a copy of `function` whose helpers are compiled copies, all with `tag` in their names.
 
-    In the module of `function`, the names in `bound` take the values given there.
+    In the module of `function`, the names in `bound` take the values given there. If `checked`, the functions
+    of other modules raise where they might differ from plain Python, and lose their ``except`` clauses, which would
+    swallow that.
     """
     compiled: dict[FunctionType, Any] = {}
 
@@ -72,15 +78,19 @@ def freeze(function: Callable[..., Any], tag: str, bound: dict[str, Any]) -> Fun
         if value not in compiled:
             cells = tuple(CellType() for _ in value.__closure__ or ())
             names = {"__name__": __name__}
-            copy = FunctionType(value.__code__, names, None, value.__defaults__, cells)
+            inside, code = value.__module__ == function.__module__, value.__code__
+            options: dict[str, Any] = _OPTIONS | (
+                {"pipeline_class": CheckedCompiler} if checked and not inside else {}
+            )
+            code = code.replace(co_exceptiontable=b"") if checked and not inside else code
+            copy = FunctionType(code, names, None, value.__defaults__, cells)
             copy.__qualname__ = f"{value.__name__.strip('<>')}_{tag}_{len(compiled)}"
-            compiled[value] = njit(copy, **_OPTIONS)
+            compiled[value] = njit(copy, **options)
             for cell, content in zip(cells, _cells(value), strict=True):
                 cell.cell_contents = frozen(content)
-            for name, item in _globals(value).items():
-                names[name] = frozen(
-                    bound.get(name, item) if value.__module__ == function.__module__ else item
-                )
+            builtins = {name: BUILTINS[name] for name in names_in(code) if checked and name in BUILTINS}
+            for name, item in (builtins | _globals(value)).items():
+                names[name] = frozen(bound.get(name, item) if inside else item)
         return compiled[value]
 
     top: FunctionType = frozen(function).py_func
@@ -110,12 +120,12 @@ def references(function: FunctionType) -> dict[str, Any]:
 
 
 def _cells(function: FunctionType) -> list[Any]:
-    names = list(_names(function.__code__))
+    names = list(names_in(function.__code__))
     return [_narrowed(cell.cell_contents, names) for cell in function.__closure__ or ()]
 
 
 def _globals(function: FunctionType) -> dict[str, Any]:
-    names = list(_names(function.__code__))
+    names = list(names_in(function.__code__))
     known = function.__globals__
     return {name: _narrowed(known[name], names) for name in names if name in known}
 
@@ -131,8 +141,9 @@ def _narrowed(value: Any, names: list[str]) -> Any:
     return module
 
 
-def _names(code: CodeType) -> Iterator[str]:
+def names_in(code: CodeType) -> Iterator[str]:
+    """Yield the globals and attributes that some code names."""
     yield from code.co_names
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from names_in(constant)

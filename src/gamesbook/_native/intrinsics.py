@@ -2,11 +2,13 @@
 
 # mypy: allow-untyped-calls
 
+import ctypes
 from typing import Any
 
 from llvmlite import ir  # type: ignore[import-untyped]
-from numba import types
+from numba import typeof, types
 from numba.core import cgutils
+from numba.core.typing.templates import signature as signature_of
 from numba.cpython.unsafe import numbers
 from numba.cpython.unsafe import tuple as tuples
 from numba.extending import intrinsic
@@ -76,6 +78,30 @@ def _highest_bound(typing: Any, means: Any, doubts: Any, first: Any, width: Any,
     return types.int64(means, doubts, types.int64, types.int64, types.int64, types.float32), generate
 
 
+def _prefetch(typing: Any, address: Any) -> Any:
+    """Begin to bring an address into the cache, without waiting for it."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _HALF, _HALF, _HALF])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        to_read, to_keep, as_data = _HALF(0), _HALF(3), _HALF(1)
+        builder.call(hint, [builder.inttoptr(args[0], cgutils.voidptr_t), to_read, to_keep, as_data])
+        return context.get_dummy_value()
+
+    return types.none(types.int64), generate
+
+
+def _as_step(typing: Any, address: Any) -> Any:
+    """Cast an address to a C function of two addresses and two words. A ctypes pointer is slow to pass to a kernel."""
+    word, pointer = ctypes.c_int64, ctypes.c_size_t
+    kind = typeof(ctypes.CFUNCTYPE(word, pointer, pointer, word, word)())
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[0], context.get_value_type(kind))
+
+    return signature_of(kind, types.int64), generate
+
+
 def _count_above(typing: Any, left: Any, right: Any, first: Any) -> Any:
     """Count where ``left > right``, among BLOCK entries from `first`.
 
@@ -140,6 +166,8 @@ tuple_setitem: Any = tuples.tuple_setitem
 popcount: Any = intrinsic(_popcount)
 nth_bit: Any = intrinsic(_nth_bit)
 highest_bound: Any = intrinsic(_highest_bound)
+prefetch: Any = intrinsic(_prefetch)
+as_step: Any = intrinsic(_as_step)
 count_above: Any = intrinsic(_count_above)
 as_words: Any = intrinsic(_as_words)
 load: Any = intrinsic(_load)

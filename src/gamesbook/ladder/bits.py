@@ -63,6 +63,6 @@ def _replace(items: tuple[int, ...], index: int, value: int) -> tuple[int, ...]:
     return tuple_setitem(items, index + len(items) * (index < 0), value)  # type: ignore[no-any-return]
 
 
-compile_as(count, lambda cells: popcount(cells))
-compile_as(lowest, lambda cells: trailing_zeros(cells))
+compile_as(count, lambda cells: popcount(-cells if cells < 0 else cells))
+compile_as(lowest, lambda cells: trailing_zeros(cells) if cells else -1)
 compile_as(replace, _replace)

@@ -11,7 +11,8 @@ from pathlib import Path
 from gamesbook._core.checkpoints import Checkpoint, Content, Damaged, hash_of
 from gamesbook._native.freezing import digest
 from gamesbook.ladder._engine.compiler import compiled, fingerprint
-from gamesbook.ladder._engine.positions import ONGOING, PLAYER, RESULT
+from gamesbook.ladder._engine.positions import COUNT, ONGOING, PLAYER, RESULT
+from gamesbook.ladder._engine.rolls import odds
 from gamesbook.ladder.matches import Match, Referee
 from gamesbook.ladder.rules import Game
 
@@ -37,10 +38,10 @@ class Matches(Checkpoint):
         }
         self._write()  # a path that cannot be written fails now, not after a long match
 
-    def play(self, number: int, weak: int, strong: int) -> Match:
-        """Return a match, playing it only if it is new."""
+    def play(self, number: int, weak: int, strong: int, seconds: float = math.inf) -> Match:
+        """Return a match, playing it only if it is new. One that runs out of time is not remembered."""
         if (number, weak, strong) not in self.matches:
-            self.matches[number, weak, strong] = self.referee.play(number, weak, strong)
+            self.matches[number, weak, strong] = self.referee.play(number, weak, strong, seconds)
             self._write()
         return self.matches[number, weak, strong]
 
@@ -96,6 +97,8 @@ def _behaviour(game: Game) -> str:
     for _ in range(_SAMPLED_PLIES):
         moves = ready.moves(position)
         hashed.update(f"{position[PLAYER]}{moves}".encode())
+        if position[COUNT] < 0:
+            hashed.update(f"~{odds(ready, position)}".encode())
         position = ready.after(position, moves[int.from_bytes(hashed.digest()) % len(moves)])
         if position[RESULT] != ONGOING:
             hashed.update(f"={position[RESULT]}".encode())

@@ -8,18 +8,20 @@ import numpy as np
 from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
-from gamesbook._native.intrinsics import nth_bit
+from gamesbook._native.intrinsics import nth_bit, popcount
 from gamesbook.ladder._engine.compiler import compiled, interruptible
 from gamesbook.ladder._engine.jitting import kernel
 from gamesbook.ladder._engine.positions import COUNT, ONGOING, RESULT, STOPPED
 from gamesbook.ladder.matches import MAX_GAMES
+from gamesbook.ladder.positions import Position
 from gamesbook.ladder.rules import MAX_PLIES, Game
 from gamesbook.ladder.uct import Tree, seeds
 
 
-def perft(game: Game, depth: int) -> int:
-    """Return the number of legal sequences of exactly `depth` moves from the start. A finished game has no moves.
+def perft(game: Game | Position, depth: int) -> int:
+    """Return the number of legal sequences of exactly `depth` moves from the start, or from a position.
 
+    A finished game has no moves, and each outcome of a roll is a move.
     The time grows with the answer: tens of millions of positions take a second.
 
     Examples
@@ -28,12 +30,16 @@ def perft(game: Game, depth: int) -> int:
     >>> [ladder.perft(ladder.game("tic_tac_toe"), depth) for depth in range(7)]
     [1, 9, 72, 504, 3024, 15120, 54720]
     """
-    depth, rules, stop = whole_number(depth, "depth", 0, MAX_PLIES), compiled(game), np.zeros(1, bool)
+    depth, stop = whole_number(depth, "depth", 0, MAX_PLIES), np.zeros(1, bool)
+    if isinstance(game, Position) and game.result is not None:
+        return int(depth == 0)
+    rules = compiled(game.game if isinstance(game, Position) else game)
+    start = rules.row(game) if isinstance(game, Position) else rules.start
     if depth < 2:
-        return int(rules.start[COUNT]) if depth else 1
-    total, stack = 0, np.empty((depth - 1, len(rules.start)), np.int64)
-    for move in progress(rules.moves(rules.start), "First moves"):
-        stack[0] = rules.after(rules.start, move)
+        return len(rules.moves(start)) if depth else 1
+    total, stack = 0, np.empty((depth - 1, len(start)), np.int64)
+    for move in progress(rules.moves(start), "First moves"):
+        stack[0] = rules.after(start, move)
         total += (found := interruptible(_count, stop, rules.advance, rules.masks, stack))
         rules.check(min(found, ONGOING), stack[0])
     return total
@@ -46,6 +52,10 @@ def _count(advance: Any, masks: int, stack: Any, stop: Any) -> int:
     while level >= 0:
         if stop[0]:
             return STOPPED
+        if stack[level, COUNT] < 0:  # a roll
+            stack[level, COUNT] = 0
+            for k in range(masks, stack.shape[1]):
+                stack[level, COUNT] += popcount(stack[level, k])
         if stack[level, RESULT] != ONGOING or stack[level, COUNT] == 0:
             level -= 1
         elif level == len(stack) - 1:
@@ -74,11 +84,11 @@ class Survey:
     Attributes
     ----------
     length : float
-        Their mean number of plies.
+        Their mean number of plies, with any rolls.
     branching : float
-        The mean number of legal moves at those plies.
+        The mean number of legal moves where a player chooses, or 0 if none ever does.
     log_orders : float
-        The mean of the base-10 logarithm of the product of a game's numbers of legal moves. Ten to this power is
+        The mean of the base-10 logarithm of the product of those numbers in a game. Ten to this power is
         a typical count of move orders, and in expectation a lower bound on the number of possible games.
     """
 
@@ -101,5 +111,7 @@ def survey(game: Game, games: int = 2000, seed: int = 0) -> Survey:
     luck = seeds(whole_number(games, "games", 1, MAX_GAMES), whole_number(seed, "seed", 0))
     tree, at_random = Tree(rules, 1, 0), np.ones((1, 2), np.int64)
     trails = (tree.play(at_random, one)[1] for one in progress(luck[:, None], "Games"))
-    choices = np.concatenate([trail[:-1, COUNT].copy() for trail in trails])
-    return Survey(len(choices) / len(luck), float(choices.mean()), float(np.log10(choices).sum()) / len(luck))
+    counts = np.concatenate([trail[:-1, COUNT].copy() for trail in trails])
+    choices = counts[counts > 0]
+    branching = float(choices.mean()) if len(choices) else 0.0
+    return Survey(len(counts) / len(luck), branching, float(np.log10(choices).sum()) / len(luck))

@@ -38,12 +38,15 @@ class Entry:
 
     @property
     def cells(self) -> int:
-        """The places on its board: squares, hexagons or edges."""
+        """The places on its board: squares, hexagons, edges or pits."""
         rows, columns = self.options.get("size", 3), self.options.get("size", self.options.get("width", 3))
-        return {"dao": 16, "dodo": 19, "dots_and_boxes": 12, "sim": 15}.get(self.key, int(rows * columns))
+        return _CELLS.get(self.key, int(rows * columns))
 
 
+_CELLS = {"dao": 16, "dodo": 19, "dots_and_boxes": 12, "sim": 15}
+_CELLS |= {"connect_four": 42, "othello": 36, "mancala": 14, "pig": 0}
 _WIDTHS = {3: 5000, 4: 5000, 5: 20_000, 6: 40_000}
+_KOMIS = {0.5: 5000, 4.5: 10_000, 7.5: 80_000, 8.5: 80_000, 9: 160_000, 9.5: 5000}
 ENTRIES = [
     Entry("tic_tac_toe", {}, 5000, 2**17),
     Entry("hexapawn", {}, 2000, 2**17),
@@ -52,23 +55,27 @@ ENTRIES = [
     Entry("hex", {"size": 3, "swap": True}, 10_000, 2**17),
     Entry("hex", {"size": 4}, 10_000, 2**17),
     Entry("hex", {"size": 4, "swap": True}, 10_000, 2**17),
-    Entry("hex", {"size": 5}, 3000, None),
-    Entry("hex", {"size": 5, "swap": True}, 3000, None),
+    Entry("hex", {"size": 5}, 50_000, None),
+    Entry("hex", {"size": 5, "swap": True}, 100_000, None),
     Entry("achi", {}, 5000, 2**17),
     Entry("three_mens_morris", {}, 10_000, 2**17),
-    *(Entry("go", {"komi": komi}, 5000, 2**17) for komi in (0.5, 4.5, 7.5, 8.5, 9, 9.5)),
+    *(Entry("go", {"komi": komi}, budget, 2**17) for komi, budget in _KOMIS.items()),
     Entry("one_eye_go", {}, 3000, 2**17),
     Entry("dao", {}, 10_000, 2**17),
-    Entry("dots_and_boxes", {}, 20_000, 2**17),
+    Entry("dots_and_boxes", {}, 113_000, 2**17),
     Entry("tic_tac_chess", {}, 3000, 2**17),
     Entry("sim", {}, 10_000, 2**17),
     Entry("tak", {}, 3500, None),
-    Entry("twenty_seven", {}, 3000, None),
-    Entry("traffic_lights", {"width": 3}, 30_000, 2**17),
-    Entry("traffic_lights", {"width": 4}, 20_000, 2**17),
-    Entry("proteus", {}, 700, None),
-    Entry("martian_tic_tac_toe", {}, 4000, 2**15),
+    Entry("twenty_seven", {}, 12_600, None),
+    Entry("traffic_lights", {"width": 3}, 241_700, 2**17),
+    Entry("traffic_lights", {"width": 4}, 471_900, 2**17),
+    Entry("proteus", {}, 18_600, None),
+    Entry("martian_tic_tac_toe", {}, 9500, 2**15),
     Entry("dodo", {}, 4000, 2**15),
+    Entry("connect_four", {}, 4000, None),
+    Entry("othello", {}, 3000, None),
+    Entry("mancala", {}, 3000, None),
+    Entry("pig", {}, 500, None),
 ]
 
 

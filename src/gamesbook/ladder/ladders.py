@@ -1,7 +1,7 @@
 """Skill ladders, by Stephen Tavener's procedure."""
 
-import math
 import os
+import random
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,18 +11,30 @@ from numbers import Real
 import pandas as pd
 
 from gamesbook._core.annotations import Workers, checked, checked_except
-from gamesbook._core.checks import whole_number
+from gamesbook._core.checks import check_time_limit, whole_number
 from gamesbook._core.jobs import progress
-from gamesbook.ladder._engine.compiler import compiled
-from gamesbook.ladder._engine.positions import COUNT
+from gamesbook.ladder._engine.compiler import Compiled, compiled
+from gamesbook.ladder._engine.positions import COUNT, ONGOING, RESULT
+from gamesbook.ladder._engine.rolls import roll
 from gamesbook.ladder.checkpoints import Matches
-from gamesbook.ladder.counting import survey
-from gamesbook.ladder.matches import CONVERGED, MAX_GAMES, SELF_PLAY, Match, Referee, lower_bound
+from gamesbook.ladder.matches import (
+    CONVERGED,
+    FIRST_LOOK_IN_SELF_PLAY,
+    MAX_GAMES,
+    SELF_PLAY,
+    Match,
+    OutOfTime,
+    Referee,
+    lower_bound,
+)
 from gamesbook.ladder.rules import Game
-from gamesbook.ladder.uct import EXPLORATION, MAX_ITERATIONS, check_iterations
+from gamesbook.ladder.uct import EXPLORATION, MAX_ITERATIONS, check_iterations, warm_up
 
 DEFAULT_BUDGET = 2000
 GROWTH = 1.1
+_MATCH_SHARE = 0.75  # of the time left, after which a match is abandoned. The rest is for self-play.
+_GRACE = 0.25  # seconds that self-play gets when time is up
+_SAMPLED_PLIES = 100  # in search of the first choice of a game with chance
 
 
 @checked
@@ -42,19 +54,23 @@ class Ladder:
         player's ``wins``, ``draws``, ``losses``, ``score`` and its ``lower`` bound; and whether it was ``promoted``.
     self_play : pandas.Series
         The last match, of the strongest player against itself: its ``iterations``, its ``games``, and the shares
-        of ``first_wins``, ``draws`` and ``second_wins``.
+        of ``first_wins``, ``draws`` and ``second_wins``. A time limit may cut it short: see `build`.
+    conclusive : bool
+        Whether self-play can show that play has converged. It cannot in a game with chance, where even perfect
+        players get mixed results, nor if a time limit left it too few games.
     """
 
     name: str
     levels: pd.DataFrame = field(repr=False)
     matches: pd.DataFrame = field(repr=False)
     self_play: "pd.Series[float]" = field(repr=False)
+    conclusive: bool = field(default=True, repr=False)
 
     @property
     def value(self) -> int | None:
-        """The first player's result in 95% of self-play (1 for a win, 0 a draw, -1 a loss), or else None."""
+        """The first player's result in 95% of conclusive self-play (1 for a win, 0 a draw, -1 a loss), or else None."""
         shares = self.self_play[["first_wins", "draws", "second_wins"]].to_numpy()
-        return 1 - int(shares.argmax()) if shares.max() >= CONVERGED else None
+        return 1 - int(shares.argmax()) if self.conclusive and shares.max() >= CONVERGED else None
 
     @property
     def converged(self) -> bool:
@@ -90,6 +106,9 @@ def build(
     the next. Their iterations rise by 1 up to the number of first moves, and then by 10%. When the budget is
     spent, the strongest plays itself, to show whether play has converged.
 
+    In a game with chance, the first moves are those of the first real choice. Its play never counts as
+    converged, so its depth is always a lower bound.
+
     Parameters
     ----------
     game : Game
@@ -99,8 +118,10 @@ def build(
     max_iterations : int or None
         The most iterations a move. With neither this nor `time_limit`, it is 2,000.
     time_limit : float or None
-        Seconds for this call, after compiling. No match begins unless it and the last one seem to fit.
-        How far the ladder gets then depends on the machine.
+        Seconds for this call, after compiling. How far the ladder gets then depends on the machine.
+        No match begins unless it and the last one seem to fit, and one that overruns is left out. If self-play
+        overruns, the games that were over stand for it; if there are none, some of Random's do; and if not even
+        one of those ends, it has 0 games and its shares are NaN. No abandoned match is saved in a checkpoint.
     threshold : float
         What the lower end of the 95% Wilson interval of a challenger's score must exceed. A draw counts half.
     games : int
@@ -126,24 +147,49 @@ def build(
     if not isinstance(sequential, bool):
         raise ValueError(f"sequential must be True or False, not {sequential!r}.")
     referee = Referee(game, seed, games, check_threshold(threshold, games), exploration, sequential, n_jobs)
-    rungs = list(takewhile(lambda rung: rung <= budget, schedule(int(compiled(game).start[COUNT]))))
-    saved = Matches(referee, checkpoint)
-    survey(game, games=10)  # compiles the kernels before the clock starts
+    warm_up(rules := compiled(game))
 
     deadline, pace, top, matches = time.monotonic() + seconds, 0.0, 1, []
+    rungs = list(takewhile(lambda rung: rung <= budget, schedule(_first_moves(rules))))
+    saved = Matches(referee, checkpoint)
+    typical = min(referee.games, FIRST_LOOK_IN_SELF_PLAY) if sequential else referee.games  # games in a match
     for number, strong in enumerate(progress(rungs, game.name), start=1):
         began, is_new = time.monotonic(), (number, top, strong) not in saved.matches
-        if (
-            is_new and began + pace * referee.games * (top + 3 * strong) > deadline
-        ):  # self-play costs 2 * strong
+        if is_new and began + pace * typical * (top + 3 * strong) > deadline:  # self-play costs 2 * strong
             break
-        matches.append(match := saved.play(number, top, strong))
+        try:
+            matches.append(match := saved.play(number, top, strong, _MATCH_SHARE * (deadline - began)))
+        except OutOfTime:
+            break
         if is_new:
             pace = (time.monotonic() - began) / match.games / (top + strong)
         if match.score >= referee.needed:
             top = strong
-    strongest = matches[-1].strong if matches else 1
-    return _tabulate(game.name, matches, referee.needed, saved.play(SELF_PLAY, strongest, strongest))
+    last, conclusive = _self_play(saved, matches[-1].strong if matches else 1, deadline - time.monotonic())
+    return _tabulate(game.name, matches, referee.needed, last, conclusive and game.odds is None)
+
+
+def _first_moves(rules: Compiled) -> int:
+    """Return the number of first moves. With chance, it is the most at the first real choice of some games."""
+    row, most, rng = rules.start, max(int(rules.start[COUNT]), 1), random.Random(0)
+    for _ in range(_SAMPLED_PLIES if rules.game.odds and most == 1 else 0):
+        row = rules.after(row, roll(rules, row, rng) if row[COUNT] < 0 else rules.moves(row)[0])
+        if row[RESULT] != ONGOING:
+            row = rules.start
+        elif row[COUNT] > 1:
+            row, most = rules.start, max(most, int(row[COUNT]))
+    return most
+
+
+def _self_play(saved: Matches, iterations: int, seconds: float) -> tuple[Match, bool]:
+    """Return as much of the last match as there is time for, and whether that is conclusive."""
+    try:
+        return saved.play(SELF_PLAY, iterations, iterations, max(seconds, _GRACE)), True
+    except OutOfTime as late:
+        match = late.match
+    if match.games:
+        return match, lower_bound(max(match.outcomes.values()) * match.games, match.games) >= CONVERGED
+    return _self_play(saved, 1, 0)[0] if iterations > 1 else match, False
 
 
 @checked_except("game", "iterations", "exploration")
@@ -207,16 +253,13 @@ def check_threshold(threshold: float, games: int) -> float:
 
 
 def _check_budget(max_iterations: int | None, time_limit: float | None) -> tuple[int, float]:
-    if time_limit is not None and (
-        isinstance(time_limit, bool) or not isinstance(time_limit, Real) or not time_limit > 0
-    ):
-        raise ValueError(f"time_limit must be a positive number of seconds, not {time_limit!r}.")
+    seconds = check_time_limit(time_limit)
     if max_iterations is None:
         max_iterations = DEFAULT_BUDGET if time_limit is None else MAX_ITERATIONS
-    return check_iterations(max_iterations, "max_iterations"), math.inf if time_limit is None else time_limit
+    return check_iterations(max_iterations, "max_iterations"), seconds
 
 
-def _tabulate(name: str, played: list[Match], needed: float, last: Match) -> Ladder:
+def _tabulate(name: str, played: list[Match], needed: float, last: Match, conclusive: bool) -> Ladder:
     columns = ["weak", "strong", "games", "wins", "draws", "losses", "score"]
     rows = [[getattr(match, column) for column in columns] for match in played]
     matches = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="match"), columns)
@@ -227,4 +270,4 @@ def _tabulate(name: str, played: list[Match], needed: float, last: Match) -> Lad
     levels = won.set_axis(won.index + 2).reindex(pd.RangeIndex(1, len(won) + 2, name="level"))
     levels.insert(0, "iterations", [1, *levels.pop("strong").iloc[1:].astype(int)])
     self_play = pd.Series({"iterations": last.strong, "games": last.games, **last.outcomes})
-    return Ladder(name, levels, matches, self_play)
+    return Ladder(name, levels, matches, self_play, conclusive)

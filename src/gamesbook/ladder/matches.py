@@ -1,5 +1,7 @@
 """Matches between two strengths of UCT, and the verdicts on them."""
 
+import math
+import time
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamesbook._core.checks import whole_number
-from gamesbook._core.jobs import run_jobs
-from gamesbook.ladder._engine.compiler import Words, compiled
+from gamesbook.ladder._engine.compiler import Words
+from gamesbook.ladder.batches import play_batches
 from gamesbook.ladder.rules import Game
-from gamesbook.ladder.uct import Tree, check_exploration, seeds
+from gamesbook.ladder.uct import check_exploration, seeds
 
 MAX_GAMES = 100_000
 SELF_PLAY = 0
@@ -46,10 +48,18 @@ class Match:
 
     @property
     def outcomes(self) -> dict[str, float]:
-        """The shares of the games that the first player won, drew and lost."""
+        """The shares of the games that the first player won, drew and lost. They are NaN if there are no games."""
         second_wins = self.games - self.first_wins - self.draws
         counts = {"first_wins": self.first_wins, "draws": self.draws, "second_wins": second_wins}
-        return {name: number / self.games for name, number in counts.items()}
+        return {name: number / (self.games or math.nan) for name, number in counts.items()}
+
+
+class OutOfTime(Exception):
+    """A match was abandoned. `match` holds the games that were over."""
+
+    def __init__(self, match: Match) -> None:
+        super().__init__(match)
+        self.match = match
 
 
 def lower_bound(points: float, games: int) -> float:
@@ -87,18 +97,23 @@ class Referee:
         least = bisect_left(halves, True, key=lambda n: lower_bound(n / 2, self.games) > self.threshold)
         return least / 2 / self.games
 
-    def play(self, number: int, weak: int, strong: int) -> Match:
-        """Play a match in which the strong player begins the even-numbered games."""
+    def play(self, number: int, weak: int, strong: int, seconds: float = math.inf) -> Match:
+        """Play a match in which the strong player begins the even-numbered games. Raise OutOfTime after `seconds`."""
+        deadline, late = time.time() + seconds, False
         strong_first = np.arange(self.games) % 2 == 0
         iterations = np.where(strong_first[:, None], [strong, weak], [weak, strong])
         luck, results = seeds(self.games, self.seed, number, weak, strong), np.empty(0, np.int64)
         look, is_clear = self._stopping(number == SELF_PLAY)
-        while len(results) < self.games and not (len(results) and is_clear(results)):
+        while not late and len(results) < self.games and not (len(results) and is_clear(results)):
             upto = min(max(look, len(results) * 5 // 8 * 2), self.games)
             rest = slice(len(results), upto)
-            results = np.concatenate([results, self._play_games(iterations[rest], luck[rest])])
+            results = np.concatenate([results, self._play_games(iterations[rest], luck[rest], deadline)])
+            late = len(results) < upto
         losses, draws, wins = np.bincount(_for_strong(results), minlength=3).tolist()
-        return Match(number, weak, strong, wins, draws, losses, int((results == 2).sum()))
+        match = Match(number, weak, strong, wins, draws, losses, int((results == 2).sum()))
+        if late:
+            raise OutOfTime(match)
+        return match
 
     def _stopping(self, self_play: bool) -> tuple[int, Callable[[Words], bool]]:
         """Return when to look first, and the test of whether the results so far leave the verdict clear."""
@@ -115,27 +130,12 @@ class Referee:
         look, test = (FIRST_LOOK_IN_SELF_PLAY, of_convergence) if self_play else (FIRST_LOOK, of_level)
         return look if self.sequential else self.games, test
 
-    def _play_games(self, iterations: Words, luck: Words) -> Words:
-        size, stop = max(_BATCH // int(iterations.max()), 1), np.zeros(1, bool)
-        batches = [(iterations[i : i + size], luck[i : i + size]) for i in range(0, len(luck), size)]
-        try:
-            played = run_jobs(
-                _play_batch,
-                batches,
-                self.game,
-                self.exploration,
-                stop,
-                description="Games",
-                n_jobs=self.n_jobs,
-            )
-        finally:
-            stop[0] = True  # after Ctrl-C or a fault, this ends the jobs under way on other threads
-        return np.concatenate(played)
-
-
-def _play_batch(batch: tuple[Words, Words], game: Game, exploration: float, stop: NDArray[np.bool_]) -> Words:
-    iterations, luck = batch
-    return Tree(compiled(game), int(iterations.max()), exploration, stop).play(iterations, luck)[0]
+    def _play_games(self, iterations: Words, luck: Words, deadline: float) -> Words:
+        size = max(_BATCH // int(iterations.max()), 1)
+        played = play_batches(
+            self.game, iterations, luck, self.exploration, size=size, n_jobs=self.n_jobs, deadline=deadline
+        )
+        return np.concatenate([np.empty(0, np.int64), *(batch.results for batch in played)])
 
 
 def _for_strong(results: Words) -> Words:

@@ -2,7 +2,8 @@
 
 import math
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
+from itertools import cycle
 from typing import Annotated
 
 import numpy as np
@@ -15,8 +16,9 @@ from matplotlib.ticker import LogLocator, NullLocator
 from gamesbook import theme
 from gamesbook._core.annotations import checked, table_from
 from gamesbook.ladder.ladders import Ladder
+from gamesbook.ladder.reviews import Review
 
-__all__ = ["challenges", "outcome_chain", "outcome_chains"]
+__all__ = ["by_strength", "challenges", "outcome_chain", "outcome_chains"]
 
 _OUTCOMES = {
     "first_wins": ("first wins", theme.BLUE),
@@ -91,15 +93,48 @@ def outcome_chains(chains: Mapping[str, Chain], title: str | None) -> Figure:
     return figure
 
 
-def rungs(ladders: pd.DataFrame, title: str, ax: Axes | None = None) -> Axes:
-    """Draw ladders side by side, from rows with a name, a ``depth``, a ``budget`` and the ``rungs``' iterations."""
+@checked
+def by_strength(reviews: Sequence[Review]) -> Figure:
+    """Draw the first player's score, the draws and the length against strength, with their 95% intervals."""
+    if not reviews:
+        raise ValueError("reviews must hold at least one result of ladder.review.")
+    size = theme.WIDTH, 5.6 + 0.22 * len(reviews)
+    figure, grid = plt.subplots(3, figsize=size, layout="constrained", sharex=True)
+    titles = {"score": "The first player's score", "draws": "Drawn games", "length": "Length, in plies"}
+    for ax, (measure, title) in zip(grid, titles.items(), strict=True):
+        for number, (review, marker) in enumerate(zip(reviews, cycle("os^Dv*"), strict=False)):
+            table, colour = review.strengths, theme.PALETTE[number % len(theme.PALETTE)]
+            low, high = table[f"{measure}_low"], table[f"{measure}_high"]
+            ax.plot(table[measure], marker=marker, ms=4, color=colour)
+            ax.fill_between(table.index, low, high, color=colour, alpha=0.2, lw=0)
+            ax.vlines(table.index, low, high, color=colour, lw=0.8)
+        ax.set_title(title)
+    for ax in grid[:2]:
+        ax.set_ylim(-0.04, 1.04)
+        theme.as_percent(ax.yaxis)
+    grid[0].axhline(0.5, color=theme.GREY, lw=1, ls="--", zorder=0)
+    grid[2].set(xlabel="Iterations a move, for both players", ylim=(0, 1.1 * grid[2].get_ylim()[1]))
+    _log_counts(grid[2])
+    if len(reviews) > 1:
+        names = [_name(each.game.name, f"Game {n + 1}", 44) for n, each in enumerate(reviews)]
+        figure.legend(grid[1].lines, names, loc="outside upper left")
+    return figure
+
+
+def rungs(ladders: pd.DataFrame, title: str, ax: Axes | None = None, own: Collection[str] = ()) -> Axes:
+    """Draw ladders side by side, from rows with a name, a ``depth``, a ``budget`` and the ``rungs``' iterations.
+
+    The names in `own` are shaded.
+    """
     ax = theme.axes(ax, 1.3 + 0.25 * len(ladders))
     for y, (steps, budget, depth) in enumerate(ladders[["rungs", "budget", "depth"]].to_numpy()):
         unfinished = depth.endswith("+")
         ax.plot([1, budget], [y, y], color=theme.GREY, lw=1, zorder=1)
         ax.scatter(steps, [y] * len(steps), 22, color=theme.ORANGE if unfinished else theme.BLUE)
         ax.annotate(depth, (budget, y), (5, 0), textcoords="offset points", va="center")
-    ax.set_yticks(range(len(ladders)), [theme.label(name, "A game", 20) for name in ladders.index])
+        if ladders.index[y] in own:
+            ax.axhspan(y - 0.5, y + 0.5, color="0.92", lw=0, zorder=0)
+    ax.set_yticks(range(len(ladders)), [_name(name, "Your game", 22) for name in ladders.index])
     ax.set(xlabel="Iterations a move: a dot for each level,\nand a line to the budget")
     ax.set(xlim=(0.7, 5 * ladders["budget"].max()), ylim=(len(ladders) - 0.4, -0.6))
     _log_counts(ax)
@@ -119,12 +154,18 @@ def scatter(levels: "pd.Series[int]", against: Mapping[str, "pd.Series[float]"],
         ax.scatter(sizes, levels, color=theme.BLUE, alpha=0.7)
         ax.set(xlabel=name, ylabel="Levels")
         _log_counts(ax)
-        for row in {int(levels.argmax()), int(sizes.argmax())}:
+        highest = int(levels.argmax())
+        for row in {highest, int(sizes.argmax())}:
             label = theme.label(str(levels.index[row]), "A game", 20)
             spot = sizes.iloc[row], levels.iloc[row]
             side = "right" if spot[0] > math.sqrt(float(sizes.min()) * sizes.max()) else "left"
-            ax.annotate(label, spot, (0, 6), textcoords="offset points", ha=side)
-        ax.margins(y=0.18)
+            if row == highest:
+                ax.annotate(label, spot, (0, 6), textcoords="offset points", ha=side)
+            else:  # beneath every dot, at the end of a thread
+                foot = spot[0], levels.min()
+                ax.vlines(*foot, spot[1], color=theme.GREY, lw=0.5, zorder=0)
+                ax.annotate(label, foot, (0, -6), textcoords="offset points", ha=side, va="top")
+        ax.margins(y=0.25)
         theme.whole_ticks(ax.yaxis)
     figure.suptitle(_wrap(title, 50), x=0.01, ha="left")
     return figure
@@ -186,6 +227,12 @@ def _legend_below(ax: Axes, columns: int, drop: float = 32, title: str | None = 
         columnspacing=1,
         handletextpad=0.4,
     )
+
+
+def _name(text: str, instead: str, longest: int) -> str:
+    """Shorten a game's name in the middle, since variants differ at the end."""
+    short = text if len(text) <= longest else f"{text[: longest // 3]}…{text[longest // 3 + 1 - longest :]}"
+    return theme.label(short, instead, longest)
 
 
 def _wrap(text: str, width: int) -> str:

@@ -10,6 +10,16 @@ from gamesbook import stored
 from gamesbook._core.resources import DATA
 
 RESULTS = {1: "first player", 0: "draw", -1: "second player"}
+YARDSTICKS = (  # the games that a reader is likely to know
+    "Tic Tac Toe",
+    "Dots and Boxes",
+    "Hex 5x5",
+    "Go, komi 7.5",
+    "Connect Four 7x6",
+    "Othello 6x6",
+    "Mancala",
+    "Pig",
+)
 
 # Upper bounds on the states of the games that are too large to list: every arrangement, legal or not, and a mover.
 _STATES_AT_MOST = {
@@ -17,6 +27,10 @@ _STATES_AT_MOST = {
     "Hex 5x5 with swap": 2 * 3**25,
     "27": 2 * comb(18 + 8, 8) * comb(18, 9),
     "Tak": 2 * 2**9 * sum(comb(a + b + 8, 8) * comb(a + b, a) for a in range(11) for b in range(11)),
+    "Connect Four 7x6": 2 * 3**42,
+    "Othello 6x6": 2 * 3**36,
+    "Mancala": 2 * comb(48 + 13, 13),
+    "Pig": 2 * 2 * 106**3,
     "Proteus": 2
     * 4**3
     * sum(comb(9, t) * perm(9, t) * comb(6, p) * perm(t, p) for t in range(10) for p in range(7)),

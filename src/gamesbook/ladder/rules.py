@@ -11,18 +11,20 @@ from gamesbook._core.checks import whole_number
 NEXT, AGAIN, LOSS, DRAW, WIN = range(5)  # what follows a move, for the player who made it
 MAX_PLIES = 10_000
 MAX_WORDS = 64  # integers in a state, and masks of moves
+_OPTIONAL = ("move_name", "picture", "odds")
 
 State = tuple[int, ...]
+Tried = tuple[tuple[int, int, int], ...]  # each move that a search tried, its visits and their half-points
 
 
-@checked_except("name", "start", "moves", "play", "label")
+@checked_except("name", "start", "moves", "play", "label", "picture", "move_name", "odds")
 @dataclass(frozen=True)
 class Game:
-    """A game for two players, 0 and 1, with no chance and nothing hidden.
+    """A game for two players, 0 and 1, with nothing hidden.
 
-    The rules are two plain functions of integers. They are compiled on first use, with the functions that
-    they call, so they may use only what Numba can: arithmetic, loops, tuples and tables in NumPy arrays.
-    Every number must fit in 63 bits and a sign.
+    The rules are plain functions of integers. They are compiled on first use, with the functions that they
+    call, if they keep to what Numba can do: arithmetic, loops, tuples and tables in NumPy arrays. Other rules
+    run in plain Python, far more slowly. Every number in a state must fit in 63 bits and a sign.
 
     Attributes
     ----------
@@ -41,7 +43,20 @@ class Game:
     cap : int or None
         The game is drawn after this many plies. Without a cap, a game that passes 10,000 plies is an error.
     label : collections.abc.Callable
-        ``label(move)`` names a first move in tables. It is not compiled.
+        ``label(move)`` names a move, if its number is all that this takes. It is not compiled, nor are the next two.
+    move_name : collections.abc.Callable or None
+        ``move_name(state, player, move)`` names a move in its position. A `Position`, and whatever is asked
+        about one, uses it in place of `label`.
+    picture : collections.abc.Callable or None
+        ``picture(state, player)`` draws a position as lines of text, for a fixed-width font.
+    odds : collections.abc.Callable or None
+        For a game with dice. Where chance picks the move, ``odds(state, player, move)`` returns a positive whole
+        number for each legal move, in proportion to its probability. Where the player picks, it returns 0 for all.
+        A roll is played like any move of `player`, and counts as a ply.
+    description : str
+        The rules in words.
+    compile : bool
+        False runs the rules in plain Python, as a debugger needs.
 
     Examples
     --------
@@ -65,6 +80,11 @@ class Game:
     stuck: int | None = field(default=None, repr=False)
     cap: int | None = None
     label: Callable[[int], str] = field(default=str, repr=False)
+    move_name: Callable[[Any, int, int], str] | None = field(default=None, repr=False)
+    picture: Callable[[Any, int], str] | None = field(default=None, repr=False)
+    odds: Callable[[Any, int, int], int] | None = field(default=None, repr=False)
+    description: str = field(default="", repr=False)
+    compile: bool = field(default=True, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str):
@@ -73,9 +93,10 @@ class Game:
             raise ValueError(
                 f"start must be a tuple of 1 to {MAX_WORDS} integers below 2**63, such as (0, 0), not {self.start!r}."
             )
-        for name in ("moves", "play", "label"):
-            if not callable(getattr(self, name)):
-                raise ValueError(f"{name} must be a function, not {getattr(self, name)!r}.")
+        for name in ("moves", "play", "label", *_OPTIONAL):
+            rule = getattr(self, name)
+            if not (callable(rule) or (rule is None and name in _OPTIONAL)):
+                raise ValueError(f"{name} must be a function, not {rule!r}.")
         if self.stuck not in (None, WIN, DRAW, LOSS):
             raise ValueError(
                 f"stuck must be ladder.WIN, ladder.DRAW, ladder.LOSS or None, not {self.stuck!r}."
@@ -88,6 +109,16 @@ class Game:
         masks = self.moves(state, player)
         words = masks if isinstance(masks, tuple) else (masks,)
         return [64 * k + bit for k, word in enumerate(words) for bit in range(64) if int(word) >> bit & 1]
+
+
+class HostedGame(Game):
+    """A game whose rules live in another library, which also has the faster UCT."""
+
+    def search(
+        self, state: State, plies_left: int | None, iterations: int, exploration: float, seed: int
+    ) -> Tried:
+        """Search from a state in which a player chooses. `plies_left` counts down to the cap, if there is one."""
+        raise NotImplementedError
 
 
 def are_words(value: Any) -> bool:

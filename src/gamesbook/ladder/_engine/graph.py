@@ -10,20 +10,40 @@ import numpy as np
 from gamesbook._native.caching import inlined
 from gamesbook._native.intrinsics import nth_bit
 from gamesbook.ladder._engine.jitting import kernel
-from gamesbook.ladder._engine.positions import HEADER, LEFT, ONGOING, PLAYER, RESULT, STRIDE, UNCAPPED
+from gamesbook.ladder._engine.positions import (
+    BAD_ODDS,
+    COUNT,
+    HEADER,
+    LEFT,
+    NO_MOVE,
+    ONGOING,
+    PLAYER,
+    RESULT,
+    STOPPED,
+    STRIDE,
+    UNCAPPED,
+    WEIGH,
+)
 
 EMPTY = -1  # in the hash table
+FINISHED = 2  # the least tag of a finished state. A tag is 2 * (result - ONGOING) + player.
+BATCH = 128  # states that are looked up together
 UNDECIDED = 1  # a draw's half-point, which is what a state keeps if nobody can force a win
 
 
 @inlined
-def _slot(table: Any, states: Any, row: int) -> int:
-    """Return where the hash table has, or would put, the state in ``states[row]``."""
+def _home(table: Any, states: Any, row: int) -> int:
+    """Return the first place in the hash table to look for the state in ``states[row]``."""
     mixed = 0
     for k in range(states.shape[1]):
         mixed = (mixed ^ states[row, k]) * STRIDE
         mixed ^= mixed >> 29 & 0x7FFFFFFFF
-    slot = (mixed * STRIDE >> 32) & len(table) - 1
+    return (mixed * STRIDE >> 32) & len(table) - 1
+
+
+@inlined
+def _slot(table: Any, states: Any, row: int, slot: int) -> int:
+    """Return where, from `slot` on, the hash table has or would put the state in ``states[row]``."""
     while table[slot] != EMPTY:
         differ = 0
         for k in range(states.shape[1]):
@@ -47,58 +67,69 @@ def find(table: Any, states: Any, spare: int, positions: Any) -> Any:
     rows = np.empty(len(positions), np.int64)
     for i in range(len(positions)):
         _write(positions[i], states, spare)
-        rows[i] = table[_slot(table, states, spare)]
+        rows[i] = table[_slot(table, states, spare, _home(table, states, spare))]
     return rows
 
 
 @kernel
-def index(table: Any, states: Any, first: int, last: int) -> None:
-    """Enter some rows of `states` in the hash table."""
-    for row in range(first, last):
-        table[_slot(table, states, row)] = row
+def merge(table: Any, states: Any, known: int, numbers: Any) -> int:
+    """Fill in the `numbers` of the states that follow the `known` rows, and keep only those that are new.
+
+    Return how many are now known.
+    """
+    first, homes = known, np.empty(BATCH, np.int64)
+    for start in range(0, len(numbers), BATCH):
+        batch = range(start, min(start + BATCH, len(numbers)))
+        for i in batch:
+            homes[i - start] = _home(table, states, first + i)
+        for i in batch:  # these reads only fill the cache, but unlike those below they can all wait at once
+            numbers[i] = states[max(table[homes[i - start]], 0), 0]
+        for i in batch:
+            slot = _slot(table, states, first + i, homes[i - start])
+            if table[slot] == EMPTY:
+                for k in range(states.shape[1]):
+                    states[known, k] = states[first + i, k]
+                table[slot], known = known, known + 1
+            numbers[i] = table[slot]
+    return known
 
 
 @kernel
 def expand(
-    advance: Any,
-    scratch: Any,
-    table: Any,
-    states: Any,
-    ends: Any,
-    targets: Any,
-    first: int,
-    last: int,
-    known: int,
+    advance: Any, scratch: Any, graph: Any, first: int, last: int, spare: int, to_cap: bool, stop: Any
 ) -> int:
-    """List the successors of some rows, as ``targets[ends[row]:ends[row + 1]]``, adding those that are new.
+    """Write the successors of some rows from row `spare` on, and count them in `ends`.
 
-    Return the number of states now `known`; or a fault, with its position in ``scratch[1]``.
+    Where chance moves, note its `odds`. The successors are at the game's cap if `to_cap`.
+    Return ONGOING; or a fault, with its position in ``scratch[1]``.
     """
+    states, ends, odds = graph
     here, there, edge = scratch[0], scratch[1], ends[first]
-    source, target, masks = (
-        np.int64(here.ctypes.data),
-        np.int64(there.ctypes.data),
-        HEADER + states.shape[1] - 1,
-    )
+    source, target = np.int64(here.ctypes.data), np.int64(there.ctypes.data)
+    masks = HEADER + states.shape[1] - 1
     for row in range(first, last):
-        if states[row, 0] < 2:  # not finished
+        if states[row, 0] < FINISHED:
             here[PLAYER], here[LEFT] = states[row, 0], UNCAPPED
             for k in range(1, states.shape[1]):
                 here[HEADER + k - 1] = states[row, k]
             advance(source, source, -1, 0)
             for k in range(masks, len(here)):
                 while here[k]:
-                    fault = advance(source, target, 64 * (k - masks) + nth_bit(here[k], 0), 0)
-                    if fault < ONGOING:
-                        return int(fault)
+                    if stop[0]:
+                        return STOPPED
+                    move = 64 * (k - masks) + nth_bit(here[k], 0)
+                    result = advance(source, target, move, 0)
+                    if to_cap and result in (NO_MOVE, BAD_ODDS):  # nobody has to move there
+                        there[RESULT] = ONGOING
+                    elif result < ONGOING:
+                        return int(result)
+                    if here[COUNT] < 0:
+                        odds[edge] = advance(source, source, move, WEIGH)
                     here[k] &= here[k] - 1
-                    _write(there, states, known)
-                    slot = _slot(table, states, known)
-                    if table[slot] == EMPTY:
-                        table[slot], known = known, known + 1
-                    targets[edge], edge = table[slot], edge + 1
+                    _write(there, states, spare)
+                    spare, edge = spare + 1, edge + 1
         ends[row + 1] = edge
-    return known
+    return ONGOING
 
 
 @kernel
@@ -124,7 +155,7 @@ def settle(tags: Any, ends: Any, targets: Any, results: Any, plies: Any, stop: A
             starts[targets[edge]] -= 1
             sources[starts[targets[edge]]] = row
         hopes[row], plies[row] = ends[row + 1] - ends[row], 0
-        results[row] = UNDECIDED if tags[row] < 2 else tags[row] // 2 + ONGOING
+        results[row] = UNDECIDED if tags[row] < FINISHED else tags[row] // 2 + ONGOING
         if results[row] != UNDECIDED:
             queue[waiting], waiting = row, waiting + 1
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from gamesbook._native import caching, freezing, intrinsics
+from gamesbook._native import caching, checking, freezing, intrinsics
 
 _LADDER = Path(__file__).parents[1]
 _SOURCES = [
-    *(Path(str(module.__file__)) for module in (caching, freezing, intrinsics)),
+    *(Path(str(module.__file__)) for module in (caching, checking, freezing, intrinsics)),
     *(_LADDER / name for name in ("_engine/positions.py", "bits.py", "rules.py")),
 ]
 ENGINE = freezing.digest([path.read_bytes() for path in _SOURCES])

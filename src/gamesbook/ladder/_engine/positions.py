@@ -2,6 +2,10 @@
 
 A *position* is a header, then the game's state, then its masks of legal moves. `compiler` copies
 `advance` for each game, with the names in capitals at the end of this file bound to that game's rules.
+
+Chance moves in a position whose ``row[COUNT]`` is negative. There, ``advance(row, row, move, WEIGH)`` returns the
+odds of a legal move and writes nothing, and the move's probability is those odds over ``-row[COUNT]``.
+Likewise ``advance(row, row, ticket, ROLL)`` returns the move that holds a ticket from 0 to ``-row[COUNT] - 1``.
 """
 
 from typing import Any
@@ -9,14 +13,23 @@ from typing import Any
 import numpy as np
 
 from gamesbook._native.intrinsics import as_words, load, nth_bit, popcount, store
+from gamesbook.ladder._engine.halting import halted
 from gamesbook.ladder.rules import AGAIN, DRAW, LOSS, MAX_PLIES, NEXT, WIN
 
-# The header. LEFT counts down to the cap, or down from UNCAPPED; COUNT is the number of legal moves.
+# The header. LEFT counts down to the cap, or down from UNCAPPED; COUNT is the number of legal moves;
+# or, where chance moves, minus the sum of their odds.
 RESULT, PLAYER, LEFT, COUNT, HEADER = range(5)
 UNCAPPED = -1
 
 # A result is player 0's half-points (0, 1 or 2), or one of these. Those below ONGOING are faults.
-ONGOING, NO_MOVE, NO_END, BAD_SEQUEL, RAISED, STOPPED = range(-1, -7, -1)
+ONGOING, NO_MOVE, NO_END, BAD_SEQUEL, RAISED, STOPPED, BAD_ODDS = range(-1, -8, -1)
+
+WEIGH, ROLL = -2, -4  # in place of a seed, which is odd
+MAX_ODDS = 10**9  # in one position, all together
+BAD_ODDS_MESSAGE = (  # for `Compiled.check`
+    "the odds of the moves in state {state} are not allowed. They must all be 0 where the player picks the move. "
+    f"Where chance does, they must all be positive whole numbers, with a sum of at most {MAX_ODDS:,}."
+)
 
 STRIDE = 0x9E3779B97F4A7C15 - 2**64  # between the counters of successive random numbers
 
@@ -45,6 +58,32 @@ def nth_move(masks: Any, n: int) -> int:
     return move
 
 
+def weigh(state: Any, player: int, move: int) -> int:
+    """Return the odds of a legal move."""
+    odds: int = as_words(ODDS(state, player, move), (0,))[0]
+    return odds
+
+
+def total_odds(state: Any, player: int, masks: Any, count: int) -> int:
+    """Return the sum of the odds of all `count` moves, which is 0 if the player chooses; or else BAD_ODDS."""
+    total = 0
+    for n in range(count):
+        odds = weigh(state, player, nth_move(masks, n))
+        if odds < 0 or odds > MAX_ODDS - total or (n > 0 and (odds == 0) != (total == 0)):
+            return BAD_ODDS
+        total += odds
+    return total
+
+
+def rolled(state: Any, player: int, masks: Any, ticket: int) -> int:
+    """Return the move that holds a `ticket`, when each in turn takes as many as its odds."""
+    n, move = 0, 0
+    while ticket >= 0:
+        move = nth_move(masks, n)
+        n, ticket = n + 1, ticket - weigh(state, player, move)
+    return move
+
+
 def half_points(sequel: int, player: int) -> int:
     """Turn a player's WIN, DRAW or LOSS into a result."""
     return sequel - LOSS if player == 0 else WIN - sequel
@@ -53,10 +92,15 @@ def half_points(sequel: int, player: int) -> int:
 def advance(source: Any, target: Any, move: int, seed: int) -> int:
     """Write the position after `move` to `target` and return its result. Move -1 only lists the moves.
 
-    With a `seed` other than 0, return instead the result of random play from there. A fault leaves in
-    `target` the position where it arose.
+    With an odd `seed`, return instead the result of random play from there, in which chance keeps to its odds.
+    A fault leaves in `target` the position where it arose. For WEIGH and ROLL, see the top of this file.
     """
     try:
+        if CHANCE and seed == WEIGH:
+            return weigh(load(source, HEADER, STATE), source[PLAYER], move)
+        if CHANCE and seed == ROLL:
+            masks = load(source, HEADER + len(STATE), MASKS)
+            return rolled(load(source, HEADER, STATE), source[PLAYER], masks, move)
         return _advance(source, target, move, seed)
     except Exception:
         return RAISED
@@ -77,12 +121,20 @@ def _advance(source: Any, target: Any, move: int, seed: int) -> int:
             masks = as_words(MOVES(state, player), MASKS)
             for k in range(len(masks)):
                 count += popcount(masks[k])
+                if CHECKED and masks[k] < 0:
+                    return RAISED
             if count == 0 and STUCK != NEXT:
                 result = half_points(STUCK, player)
             elif left == 0:
                 result = half_points(DRAW, player)
             elif count == 0 or left <= UNCAPPED - MAX_PLIES:
                 result = NO_MOVE if count == 0 else NO_END
+            elif CHANCE:
+                total = total_odds(state, player, masks, count)
+                if total == BAD_ODDS:
+                    result = BAD_ODDS
+                elif total:
+                    count = -total
         if not written or result < ONGOING:
             target[RESULT], target[PLAYER], target[LEFT], target[COUNT] = result, player, left, count
             store(target, HEADER, state)
@@ -90,12 +142,25 @@ def _advance(source: Any, target: Any, move: int, seed: int) -> int:
             written = True
         if result != ONGOING or seed == 0:
             return result
+        if halted():
+            return STOPPED
         counter += STRIDE
-        move = nth_move(masks, below(count, counter))
+        if CHANCE and count < 0:
+            move = rolled(state, player, masks, below(-count, counter))
+        else:
+            move = nth_move(masks, below(count, counter))
+
+
+def no_odds(state: Any, player: int, move: int) -> int:
+    """Stand in for the odds of a game without chance."""
+    return 0
 
 
 MOVES: Any = None
 PLAY: Any = None
+CHECKED: Any = None  # whether plain Python takes over a step that has RAISED
+CHANCE: Any = None  # whether the game has odds
+ODDS: Any = None
 STUCK: Any = None  # NEXT if being stuck is a fault
 STATE: Any = None  # zeros in the shape of a state
 MASKS: Any = None  # and of the masks of moves

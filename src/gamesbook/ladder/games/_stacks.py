@@ -28,3 +28,8 @@ def topped(stacks: tuple[int, ...], player: int) -> int:
     for cell in range(9):
         cells |= ((stacks[cell] != 0) & (stacks[cell] >> 5 & 1 == player)) << cell
     return cells
+
+
+def spelled(stack: int) -> str:
+    """Return "X" or "O" for each piece, from the bottom up."""
+    return "".join("XO"[stack >> 5 + depth & 1] for depth in reversed(range(height(stack))))

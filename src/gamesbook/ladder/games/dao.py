@@ -8,6 +8,7 @@ import numpy as np
 
 from gamesbook.ladder.bits import mask
 from gamesbook.ladder.games._grid import cell_name, holds_any, ray
+from gamesbook.ladder.games._text import drawing, grid, prose, step_name, stones
 from gamesbook.ladder.rules import LOSS, NEXT, WIN, Game, State
 
 DIRECTIONS = [
@@ -59,5 +60,36 @@ def label(move: int) -> str:
     return f"{cell_name(move % 16, 4)} towards {cell_name(move % 16 + int(STEPS[direction(move)]), 4)}"
 
 
+def move_name(state: State, player: int, move: int) -> str:
+    return step_name(state[0], play(state, player, move)[0][1], 4)
+
+
+def picture(state: State, player: int) -> str:
+    return drawing(grid(stones(state, player, 16), 4))
+
+
+RULES = """
+Each player has four pieces, which start on a long diagonal of a 4x4 board. On your turn, slide one of yours
+along a row, a column or a diagonal, until the edge or another piece stops it. It must move, and may not
+stop early, jump or capture. X moves first.
+
+You win when your pieces fill a row, a column, a 2x2 block or the four corners. A diagonal does not count.
+You also win when a piece of yours is in a corner and enemy pieces fill the three cells around it. Nobody is
+ever left without a move, and positions may repeat.
+
+A move is written as the cell left and the cell reached, as in a1-a3.
+"""
+
+
 def create() -> Game:
-    return Game("Dao", (mask([0, 5, 10, 15]), mask([3, 6, 9, 12])), moves, play, cap=30, label=label)
+    return Game(
+        "Dao",
+        (mask([0, 5, 10, 15]), mask([3, 6, 9, 12])),
+        moves,
+        play,
+        cap=30,
+        label=label,
+        move_name=move_name,
+        picture=picture,
+        description=prose(RULES),
+    )

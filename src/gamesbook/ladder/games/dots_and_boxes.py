@@ -6,6 +6,7 @@ Edges 0 to 5 are horizontal and 6 to 11 vertical, each row by row. The game stop
 import numpy as np
 
 from gamesbook.ladder.bits import mask
+from gamesbook.ladder.games._text import drawing, in_order, prose, square, tally
 from gamesbook.ladder.rules import AGAIN, DRAW, NEXT, WIN, Game, State
 
 EDGES = (1 << 12) - 1
@@ -31,5 +32,51 @@ def label(move: int) -> str:
     return f"{row, column} to {(row, column + 1) if move < 6 else (row + 1, column)}"
 
 
+def move_name(state: State, player: int, move: int) -> str:
+    dot, step = (move // 2 * 3 + move % 2, 1) if move < 6 else (move - 6, 3)
+    return f"{square(dot)}-{square(dot + step)}"
+
+
+_DOTS = """
+3 +{4}+{5}+
+  {9} {14} {10} {15} {11}
+2 +{2}+{3}+
+  {6} {12} {7} {13} {8}
+1 +{0}+{1}+
+  a   b   c
+""".strip()
+
+
+def picture(state: State, player: int) -> str:
+    mine, _, drawn = state
+    edges = [
+        line if drawn >> edge & 1 else " " * len(line) for edge, line in enumerate(["---"] * 6 + ["|"] * 6)
+    ]
+    board = _DOTS.format(*edges, *("#" if drawn & box == box else " " for box in BOXES))
+    scores = in_order(state, player ^ (mine >= 3))  # the winning move leaves its player first in the state
+    return drawing([line.rstrip() for line in board.splitlines()], tally("Boxes", *scores))
+
+
+RULES = """
+Nine dots in a square make four boxes. On your turn, draw an edge between two dots that are next to each
+other in a row or a column. If that closes one box or two, you score them and must draw one more edge, which
+may earn another. X moves first.
+
+Whoever has more boxes wins, and two each is a draw. We choose to stop as soon as a player has three.
+
+A move is written as its two dots, the left or lower one first, as in a1-b1 or a1-a2. The picture marks a
+closed box with #.
+"""
+
+
 def create() -> Game:
-    return Game("Dots and Boxes", (0, 0, 0), moves, play, label=label)
+    return Game(
+        "Dots and Boxes",
+        (0, 0, 0),
+        moves,
+        play,
+        label=label,
+        move_name=move_name,
+        picture=picture,
+        description=prose(RULES),
+    )

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from gamesbook.ladder.games import breakthrough
+from gamesbook.ladder.games._text import prose
 from gamesbook.ladder.rules import Game, State
 
 
@@ -13,4 +14,5 @@ def moves(state: State, player: int) -> tuple[int, int, int]:
 
 
 def create() -> Game:
-    return replace(breakthrough.create(3), name="Hexapawn", moves=moves)
+    rules = breakthrough.RULES.format(width=3, diagonal="to capture an enemy pawn and take its cell")
+    return replace(breakthrough.create(3), name="Hexapawn", moves=moves, description=prose(rules))

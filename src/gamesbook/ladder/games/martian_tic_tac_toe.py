@@ -8,6 +8,7 @@ import numpy as np
 
 from gamesbook.ladder.bits import count
 from gamesbook.ladder.games._grid import BOARD, HAS_LINE, LAYERS, cell_name, flatten, layer, switch, unions
+from gamesbook.ladder.games._text import drawing, grid, in_hand, pieces, prose, square
 from gamesbook.ladder.rules import NEXT, WIN, Game, State
 
 
@@ -54,6 +55,48 @@ def view(pieces: int, symmetry: int) -> int:
     return seen
 
 
+SIZES = ("small", "medium", "big")
+
+
+def move_name(state: State, player: int, move: int) -> str:
+    return f"{SIZES[move // 9]} {square(move % 9)}"
+
+
+def picture(state: State, player: int) -> str:
+    cells = pieces(state, player, SIZES)
+    return drawing(grid(cells, room=3), *in_hand(cells, SIZES, each=3))
+
+
+RULES = """
+Each player has three small, three medium and three big pieces. The board is 3x3, and a cell holds one
+piece. A turn puts down one piece from your hand, in one of three ways: a small one on an empty cell; one
+that replaces a piece of either player and is exactly one size larger; or one that replaces a piece of your
+own and is any size smaller. A piece that is replaced goes back to its owner's hand. Each player's first
+move must be on an empty cell. X moves first.
+
+Whoever first has three pieces of one size in a row, a column or a diagonal wins. Nobody is ever left
+without a move. It is our choice that a piece may not replace one of the same size, and that positions may
+repeat.
+
+A move is written as the size and the cell, as in "small b2" or "big a1". The picture shows X's pieces as
+Xs, Xm and Xb.
+"""
+TURNED = """
+After each move the board is turned or flipped to a standard one of its eight views, so pieces may seem to
+jump.
+"""
+
+
 def create(merge_symmetries: bool = False) -> Game:
     rule = play_and_turn if switch(merge_symmetries, "merge_symmetries") else play
-    return Game("Martian Tic Tac Toe", (0, 0), moves, rule, cap=300, label=cell_name)
+    return Game(
+        "Martian Tic Tac Toe",
+        (0, 0),
+        moves,
+        rule,
+        cap=300,
+        label=cell_name,
+        move_name=move_name,
+        picture=picture,
+        description=prose(RULES, TURNED * bool(merge_symmetries)),
+    )

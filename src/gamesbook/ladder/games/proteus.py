@@ -26,6 +26,7 @@ from gamesbook.ladder.games._grid import (
     neighbours,
     ray,
 )
+from gamesbook.ladder.games._text import drawing, grid, in_hand, pieces, prose, square, step_name
 from gamesbook.ladder.rules import LOSS, NEXT, WIN, Game, State
 
 KINDS, SHAPES = ("move", "trade", "goal"), ("circle", "square", "triangle")
@@ -162,5 +163,90 @@ def label(move: int) -> str:
     return f"{KINDS[move // 64]} {SHAPES[move % 64 // 9]} {cell_name(move % 64 % 9)}"
 
 
+TILES = [kind[0].upper() + shape[0] for kind in KINDS for shape in SHAPES]
+MEANINGS = (
+    ("one step", "along a row or column", "to a new row and column"),
+    ("under rival pieces", "tiles of one kind", "tiles of one shape"),
+    ("a line", "on tiles of one kind", "on tiles of one shape"),
+)
+
+
+def move_name(state: State, player: int, move: int) -> str:
+    shape, cell = divmod(move % 64, 9)
+    if move < PIECE_MOVES:
+        return f"{TILES[move // 64 * 3 + shape]} {square(cell)}"
+    if move < TRADES:
+        piece = layer(state[0], shape)
+        return step_name(piece, 1 << cell) if piece else f"{SHAPES[shape]} {square(cell)}"
+    if move == PASS:
+        return "pass"
+    pair = traded(state, cell // 3, cell % 3)
+    return f"trade {square(lowest(pair))} {square(lowest(pair & pair - 1))}"
+
+
+def picture(state: State, player: int) -> str:
+    _, _, kinds, shapes, active, pool = state
+    standing = pieces(state, player, SHAPES)
+    cells = [
+        f"{TILES[tile_at(kinds, shapes, cell)]}/{piece}".removesuffix("/.")
+        if flatten(kinds) >> cell & 1
+        else "."
+        for cell, piece in enumerate(standing)
+    ]
+    rules = [f"{kind.title():5} none yet" for kind in KINDS]
+    for tile, initials in enumerate(TILES):
+        if active >> tile & 1:
+            rules[tile // 3] = f"{KINDS[tile // 3].title():5} {initials}: {MEANINGS[tile // 3][tile % 3]}"
+    left = " ".join(initials if pool >> tile & 1 else ".." for tile, initials in enumerate(TILES))
+    unplaced = [f"Pool {left}", *in_hand(standing, SHAPES)] if pool or standing.count(".") > 3 else []
+    return drawing(grid(cells, room=7), *rules, *unplaced)
+
+
+RULES = """
+The board is 3x3. Each player has three pieces: a circle, a square and a triangle. The players share nine
+tiles, one of each shape in each of three kinds: Move, Trade and Goal. Each tile is a rule, which binds both
+players while the tile is active. X moves first.
+
+The Move circle lets a piece step to any neighbouring cell, diagonals included. The Move square lets it go
+anywhere in its row or column, and the Move triangle anywhere outside both. Pieces on the way never block.
+
+The Trade circle lets you exchange two tiles that lie under pieces of different players. The Trade square
+lets you exchange two tiles of one kind, and the Trade triangle two of one shape. The pieces stay on their
+cells.
+
+The Goal circle asks for your three pieces in a row, a column or a diagonal. The Goal square asks for them
+on tiles of one kind, and the Goal triangle on tiles of one shape.
+
+No tile is active at first. A tile becomes active when a move brings it together with a piece of its shape,
+of either player. It stays so, even if the piece leaves, until another of its kind replaces it. If a trade
+would make two tiles of one kind active at once, neither becomes so.
+
+The game begins with placing. On your turn, put a tile from the pool on a bare cell, or a piece of yours on
+a tile that has none. Exactly one tile of each kind must become active at this stage, so you may not place a
+piece that would make this impossible. A player with nothing to place must pass. Once all tiles and pieces
+are down, a turn either moves a piece of yours to a cell with no piece, or trades two tiles.
+
+After every turn of either stage, if just one player meets the active Goal, that player wins, whoever moved.
+If both do, play goes on.
+
+Two points are our choices: positions may repeat, and if a trade matches both the active tile of a kind and
+another of that kind, the other takes over.
+
+A tile is written by its initials, so Gt is the Goal triangle, and Gt/Xc is that tile under X's circle.
+Moves are written as "Gt b2" to place a tile, "circle b2" to place a piece, "a1-b2" to move one, "trade a1
+b2" with the lower or left cell first, and "pass".
+"""
+
+
 def create() -> Game:
-    return Game("Proteus", (0, 0, 0, 0, 0, (1 << 9) - 1), moves, play, cap=200, label=label)
+    return Game(
+        "Proteus",
+        (0, 0, 0, 0, 0, (1 << 9) - 1),
+        moves,
+        play,
+        cap=200,
+        label=label,
+        move_name=move_name,
+        picture=picture,
+        description=prose(RULES),
+    )

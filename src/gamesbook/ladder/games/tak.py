@@ -12,7 +12,8 @@ import numpy as np
 
 from gamesbook.ladder.bits import count, replace
 from gamesbook.ladder.games._grid import BOARD, ORTHOGONAL, cell_name, neighbours, spread, unions
-from gamesbook.ladder.games._stacks import height, pile, single, split, topped
+from gamesbook.ladder.games._stacks import height, pile, single, spelled, split, topped
+from gamesbook.ladder.games._text import drawing, grid, prose, square, tally
 from gamesbook.ladder.rules import DRAW, LOSS, NEXT, WIN, Game, State
 
 STONES = 10
@@ -91,5 +92,51 @@ def verdict(state: State, walls: int, player: int) -> int:
     return WIN if count(mine) > count(theirs) else DRAW if count(mine) == count(theirs) else LOSS
 
 
+def move_name(state: State, player: int, move: int) -> str:
+    pattern, cell = divmod(move % 64, 9)
+    if move < 64:
+        return "wall " * pattern + square(cell)
+    drops = [str(drop) for drop in DROPS[pattern] if drop]
+    path = (square(cell + k * STEPS[move // 64 - 1]) for k in range(len(drops) + 1))
+    return f"{'-'.join(path)}:{'+'.join(drops)}"
+
+
+def picture(state: State, player: int) -> str:
+    cells = [(spelled(state[cell]) or ".") + "|" * (state[WALLS] >> cell & 1) for cell in range(9)]
+    key = "A stack's top is on its right.", "| marks a wall."
+    return drawing(grid(cells, room=6), tally("In reserve", *state[RESERVES:]), *key)
+
+
+RULES = """
+The board is 3x3, and each player has ten stones in reserve and no capstone. A stone is played as a flat or
+as a wall, and a stack belongs to the owner of its top stone. On their first turn, each player puts a flat
+from the opponent's reserve on an empty cell. X moves first.
+
+On a later turn, either put a stone of your own on an empty cell, as a flat or a wall, or carry one to three
+stones off the top of a stack of yours. They travel straight along a row or a column, and keep their order.
+Drop at least one, from the bottom of those you carry, on each cell that you enter, until none is left. You
+may not leave the board or enter a cell with a wall. A wall that is carried stays a wall. Nobody may pass,
+and positions may repeat.
+
+A road is a chain of cells, touching along rows and columns, that are topped by one player's flats and join
+two opposite edges. Its owner wins, whoever moved; if both players have one, the mover wins. Failing that,
+the game ends when the board is full or either reserve is empty. Then whoever has more flats on top of
+stacks wins, and equal numbers draw.
+
+A flat is written as b2, and a wall as "wall b2". A carry lists its cells and then its drops: a1-b1:2 moves
+two stones to b1, and a1-b1-c1:1+2 drops one on b1 and two on c1.
+"""
+
+
 def create() -> Game:
-    return Game("Tak", (0,) * 10 + (STONES, STONES), moves, play, cap=100, label=cell_name)
+    return Game(
+        "Tak",
+        (0,) * 10 + (STONES, STONES),
+        moves,
+        play,
+        cap=100,
+        label=cell_name,
+        move_name=move_name,
+        picture=picture,
+        description=prose(RULES),
+    )

@@ -19,6 +19,7 @@ from gamesbook.ladder.games._grid import (
     ray,
     unions,
 )
+from gamesbook.ladder.games._text import drawing, grid, in_hand, pieces, prose, step_name
 from gamesbook.ladder.rules import LOSS, NEXT, WIN, Game, State
 
 PIECES = ("king", "queen", "rook")
@@ -62,5 +63,42 @@ def label(move: int) -> str:
     return f"{PIECES[move // 9]} {cell_name(move % 9)}"
 
 
+def move_name(state: State, player: int, move: int) -> str:
+    step = step_name(flatten(state[0]), flatten(play(state, player, move)[0][1]))
+    return f"{PIECES[move // 9]} {step}" if count(state[0]) < 3 else step
+
+
+def picture(state: State, player: int) -> str:
+    cells = pieces(state, player, PIECES)
+    return drawing(grid(cells, room=3), *in_hand(cells, PIECES))
+
+
+RULES = """
+Each player has a king, a queen and a rook, and the board is 3x3. While you hold a piece, put any one on an
+empty cell. After that, move one to an empty cell as in chess: the king one step in any direction, the rook
+along a clear row or column, and the queen along a clear row, column or diagonal. A piece may instead jump
+over a neighbouring enemy piece, to the empty cell just behind it. Nothing is captured. X moves first.
+
+Whoever first has all three pieces in a row, a column or a diagonal wins, at either stage. Positions may
+repeat.
+
+Several games have this name, and we chose the one that fits Tavener's figures. It is also our choice that
+every piece, even the rook, may jump in all eight directions, and that a player with no move loses.
+
+A placement is written as "queen b2", and a move as a1-b2. The picture shows X's queen as Xq.
+"""
+
+
 def create() -> Game:
-    return Game("Tic Tac Chess", (0, 0), moves, play, stuck=LOSS, cap=100, label=label)
+    return Game(
+        "Tic Tac Chess",
+        (0, 0),
+        moves,
+        play,
+        stuck=LOSS,
+        cap=100,
+        label=label,
+        move_name=move_name,
+        picture=picture,
+        description=prose(RULES),
+    )

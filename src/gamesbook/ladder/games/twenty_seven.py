@@ -7,7 +7,8 @@ The state is the nine stacks. Each mask of moves covers three cells, with 18 bit
 """
 
 from gamesbook.ladder.bits import count, replace
-from gamesbook.ladder.games._stacks import height, pile, split, topped
+from gamesbook.ladder.games._stacks import height, pile, spelled, split, topped
+from gamesbook.ladder.games._text import drawing, prose, tally
 from gamesbook.ladder.rules import DRAW, LOSS, NEXT, WIN, Game, State
 
 PASS = 54
@@ -48,5 +49,47 @@ def label(move: int) -> str:
     return f"lift {move + 1}"
 
 
+def move_name(state: State, player: int, move: int) -> str:
+    if move == PASS:
+        return "pass"
+    cell, distance = move // 64 * 3 + move % 64 // 18 + 1, count(topped(state, player))
+    return f"{cell}-{cell - distance if player else cell + distance}:{move % 64 % 18 + 1}"
+
+
+def picture(state: State, player: int) -> str:
+    track = [f"{cell + 1} {spelled(state[cell]) or '.'}" for cell in reversed(range(9))]
+    stacks = tally("Stacks", count(topped(state, 0)), count(topped(state, 1)))
+    return drawing(track, stacks, "A stack's top is on its right.")
+
+
+RULES = """
+The track has nine cells. X starts with a stack of nine discs on cell 1 and moves up, and O with nine on
+cell 9 and moves down. A stack belongs to the owner of its top disc. X moves first.
+
+On your turn, count your stacks. Lift one or more discs off the top of one of them, enemy discs included,
+and put them in the same order on whatever is exactly that many cells ahead. Stacks on the way do not block,
+but you may not go past the end of the track. A player with no move must pass, and nobody else may.
+Positions may repeat.
+
+The game ends when neither player can move. X scores the height of the stack on cell 9, and O of that on
+cell 1, whoever's discs they are. The higher score wins.
+
+Three points are our choices: a pass counts as a ply, equal scores draw, and a stack of yours on your goal
+counts as one of your stacks. The last matters: without it, random games are much longer.
+
+A move is written as the cell left, the cell reached and the number of discs, as in 1-2:4, or as "pass".
+"""
+
+
 def create() -> Game:
-    return Game("27", (9, *[0] * 7, 0b111_111_111 << 5 | 9), moves, play, cap=200, label=label)
+    return Game(
+        "27",
+        (9, *[0] * 7, 0b111_111_111 << 5 | 9),
+        moves,
+        play,
+        cap=200,
+        label=label,
+        move_name=move_name,
+        picture=picture,
+        description=prose(RULES),
+    )
