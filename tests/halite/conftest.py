@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 import pytest
+from halite_losses import disagreements
 
 from gamesbook import halite
 from gamesbook.halite.imitation.lessons import read_lessons
@@ -11,19 +12,24 @@ from gamesbook.halite.replays import reading
 def champion(shared):
     """Parse the champion's games once, for the xdist group "champion".
 
-    Return the `lessons`, his `places`, and the `endings`: for each game, as rebuilt and as its file records it.
+    Return the `lessons`, his `places`, the `disagreements` of each game's losses, and the `endings`: for each
+    game, as rebuilt and as its file records it.
     """
-    endings, places, parse = [], [], reading._champion_game
+    endings, places, wrong, parse = [], [], [], reading._champion_game
 
     def parse_and_rebuild(raw):
         rebuilt = halite.resimulate(game := parse(raw))
         ending = rebuilt[-1].observation(0)["players"], rebuilt.rewards, len(rebuilt)
         endings.append((ending, (raw["final_players"], raw["rewards"], len(raw["actions"]) + 1)))
         places.append(rebuilt.places[rebuilt.champion])
+        wrong.append(disagreements(game))
         return game
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(reading, "_champion_game", parse_and_rebuild)
         return SimpleNamespace(
-            lessons=read_lessons(shared("halite/champion")), endings=endings, places=places
+            lessons=read_lessons(shared("halite/champion")),
+            endings=endings,
+            places=places,
+            disagreements=wrong,
         )

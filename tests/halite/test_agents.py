@@ -177,7 +177,7 @@ def test_a_callable_that_cannot_be_copied_is_refused_with_the_remedy():
     [
         ([MINER] * 3, {}, "1, 2 or 4"),
         (MINER, {}, "list of"),
-        (["absent.py"], {}, "not a .py file"),
+        (["absent.py"], {}, "no file or folder 'absent.py'"),
         ([7], {}, "not an agent"),
         ([halite.miner_agent], {}, r"miner_agent\(\)"),
         ([MINER], {"names": ["a", "b"]}, "one name for each"),

@@ -16,7 +16,7 @@ from pandas.testing import assert_frame_equal
 from gamesbook import halite, stored
 from gamesbook.halite import experiments
 from gamesbook.halite.arena import fixtures
-from gamesbook.halite.arena.leagues import draw_tables
+from gamesbook.halite.arena.leagues import Ratings, draw_tables
 from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.imitation.bots import HybridSettings
 
@@ -95,6 +95,23 @@ def test_the_result_does_not_depend_on_the_workers(backend):
     assert_same_league(parallel, halite.league(agents, 5, seed=3, **SHORT))
 
 
+def test_with_three_agents_the_winner_is_rated_above_one_with_the_next_two_places():
+    ratings = Ratings(3)
+    ratings.update(fixtures.Result(0, 0, [0, 1, 1, 2], [9, 9, 5, 0], [1, 1, 3, 4], [""] * 4))
+    ratings.update(fixtures.Result(1, 0, [0, 1, 1, 2], [9, 9, 9, 0], [2, 2, 3, 4], [""] * 4))
+    model = PlackettLuce(tau=0.0)
+    teams = model.rate(model.rate([[model.rating()] for _ in range(3)]))
+    assert ratings.mu == pytest.approx([team[0].mu for team in teams])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_favoured_play_in_the_shortest_league(seed):
+    league = halite.league(RANDOMS, 1, seed, favour=["r0", "r5", "r3"], **SHORT)
+    assert set(league.results["name"]) > {"r0", "r5", "r3"}
+    with pytest.raises(ValueError, match="favour must list names"):
+        halite.league(RANDOMS, favour=["nobody"])
+
+
 def test_the_league_goes_on_without_an_agent_that_fails():
     league = halite.league({"broken": lambda obs: 1 / 0, "a": Spender(), "b": Spender(ships=1)}, 4, **SHORT)
     assert league.standings.index.tolist() == ["a", "b", "broken"]
@@ -118,7 +135,7 @@ def test_a_league_resumes_after_a_torn_write_and_repeats_no_game(tmp_path, monke
     ("old", "new", "message"),
     [
         ('"seed": 0', '"seed": 1', "made with seed 1, not 0"),
-        ('"format": 2', '"format": 3', "has format 3"),
+        ('"format": 3', '"format": 4', "has format 4"),
         ("Random(seed=2)", "Random(seed=9)", "made with agent r2"),
         ('"kind"', '"notes"', "not a league's checkpoint"),
         ('"places"', '"ranks"', "damaged: line 2"),

@@ -1,5 +1,4 @@
-import base64
-import zlib
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -88,28 +87,90 @@ def test_ratings_end_at_the_standings():
     assert "<script>" not in league._repr_html_()
 
 
+def parsed(player):
+    return BeautifulSoup(player.html, "html.parser")
+
+
+def words(elements):
+    """Return the text of each element, without the seats' shapes."""
+    return [" ".join(word for word in each.text.split() if word not in "●▲◆▼") for each in elements]
+
+
 def test_the_player_is_self_contained_and_keeps_names_as_text(game, tmp_path):
-    html = viewer.player(game, step=25).save(tmp_path / "game.html").read_text(encoding="utf-8")
+    html = viewer.player(game, 25, seat=0).save(tmp_path / "game.html").read_text(encoding="utf-8")
     page = BeautifulSoup(html, "html.parser")
-    assert [name.text for name in page.select("bdi")] == NAMES
+    seats = [page.select_one(f"[data-seat='{seat}']") for seat in range(4)]
+    assert [rows.bdi.text for rows in seats] == NAMES
     assert len(page.select("script")) == 1
+    assert page.select_one("meta[name=gamesbook-format]")["content"] == "1"
     assert "http" not in html.replace(page.select_one("[data-game]")["data-game"], "")
-    assert [row.td.text for row in page.select("tbody tr")] == [f"{bank:,}" for bank in game.banks[25]]
-    with pytest.raises(ValueError, match="limit is 39"):
-        viewer.player(game, step=40)
+    assert words(rows.select_one("[data-measure]") for rows in seats) == [f"{b:,}" for b in game.banks[25]]
+    assert viewer.player(game, 25, seat=0).html in html
 
 
-def test_the_players_data_is_the_game(game):
-    packed = BeautifulSoup(viewer.player(game).html, "html.parser").div["data-game"]
-    data = zlib.decompress(base64.b64decode(packed))
-    scores = np.frombuffer(data, "<i4", 40 * 16).reshape(40, 4, 4).cumsum(axis=0)
-    shades, yards, ships = np.frombuffer(data, np.int8, offset=scores.size * 4).reshape(3, 40, 441)
-    assert np.array_equal(scores[..., 0], game.banks)
-    assert np.array_equal(shades.cumsum(axis=0) > 0, game.halite >= 1)
-    assert np.array_equal(yards.cumsum(axis=0) - 1, [state.yard_owner for state in game])
-    assert np.array_equal(ships % 8 - 1, [state.ship_owner for state in game])
-    assert np.array_equal(ships >= 8, [state.cargo > 0 for state in game])
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"step": 40}, "limit is 39"), ({"seat": 4}, "limit is 3"), ({"seat": "Miner"}, "whole number")],
+)
+def test_the_player_refuses_a_step_or_seat_that_the_game_lacks(game, options, message):
+    with pytest.raises(ValueError, match=message):
+        viewer.player(game, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "result", "standings"),
+    [
+        (
+            "1746731",
+            "Seat 2 won with 287 halite, as the last player left.",
+            [
+                "Seat 2 1st: 287 at the end",
+                "Seat 0 2nd: eliminated at step 182",
+                "Seat 3 3rd: eliminated at step 134",
+                "Seat 1 4th: timed out at step 368",
+            ],
+        ),
+        (
+            "1744232",
+            "Seat 3 won with 27,020 halite, as the last player left.",
+            ["Seat 3 1st: 27,020, its bank at step 315"],
+        ),
+        ("20200722_0", "Seat 3 won with 23,559 halite.", ["Seat 0 4th: crashed at step 153"]),
+        (
+            "3602885",
+            "Stanley Zheng (seat 1) won with 160,166 halite.",
+            ["Stanley Zheng (seat 0) 2nd: 13,222 at the end"],
+        ),
+    ],
+)
+def test_the_result_of_a_real_game_needs_no_script(shared, name, result, standings):
+    page = parsed(viewer.player(halite.read_replay(shared(f"halite/replays/{name}.json.gz"))))
+    assert words(page.select(".halite-result")) == [result]
+    assert [row for row in words(page.select("tbody th")) if row in standings] == standings
+
+
+def test_the_result_covers_ties_lone_players_and_games_without_a_winner(game):
+    def result(replay):
+        return words(parsed(viewer.player(replay)).select(".halite-result"))[0]
+
+    tied = replace(game, names=list("ABCD"), rewards=[7, 7, 1, 7])
+    assert result(tied) == "A, B and D tied for first with 7 halite."
+    assert result(replace(game, rewards=[None] * 4)) == "Nobody won: every player forfeited."
+    alone = halite.play([halite.miner_agent()], episode_steps=2)
+    assert result(alone) == f"Miner finished with {alone.rewards[0]:,} halite."
+    assert words(parsed(viewer.player(alone, seat=0)).select(".halite-moments")) == [
+        "Miner lost no ship or yard."
+    ]
+
+
+def test_a_forfeit_is_one_moment(shared):
+    page = parsed(viewer.player(halite.read_replay(shared("halite/replays/1746731.json.gz")), seat=1))
+    first, *others = words(page.select(".halite-moments button"))
+    assert first == "Step 368: timed out, and forfeited 100 ships and 18 yards"
+    assert len(others) == 4
+    assert not any("forfeit" in moment for moment in others)
 
 
 def test_a_whole_real_game_makes_a_small_player(shared):
-    assert len(viewer.player(halite.read_replay(shared("halite/replays/3575195.json.gz"))).html) < 120_000
+    game = halite.read_replay(shared("halite/replays/3575195.json.gz"))
+    assert len(viewer.player(game, seat=0).html) < 120_000

@@ -5,8 +5,10 @@ player in `gamesbook.halite.viewer`, and the network and its training in `gamesb
 """
 
 from gamesbook._core import aliases
+from gamesbook.halite.arena.agents import Submission
 from gamesbook.halite.arena.fixtures import series
 from gamesbook.halite.arena.leagues import League, league
+from gamesbook.halite.arena.pairs import Comparison, compare
 from gamesbook.halite.arena.playing import play
 from gamesbook.halite.bots.base import Bot
 from gamesbook.halite.bots.miner import miner_agent
@@ -16,21 +18,27 @@ from gamesbook.halite.engine.board import Move
 from gamesbook.halite.engine.maps import new_game
 from gamesbook.halite.engine.state import Orders, State
 from gamesbook.halite.imitation.bots import imitation_agent
+from gamesbook.halite.replays.postmortem import economy, losses
 from gamesbook.halite.replays.reading import read_replay
 from gamesbook.halite.replays.replay import Fault, Replay, resimulate
 from gamesbook.halite.replays.stats import statistics
 
 __all__ = [
     "Bot",
+    "Comparison",
     "Fault",
     "League",
     "Move",
     "Orders",
     "Replay",
     "State",
+    "Submission",
+    "compare",
+    "economy",
     "greedy_agent",
     "imitation_agent",
     "league",
+    "losses",
     "miner_agent",
     "new_game",
     "play",

@@ -10,13 +10,16 @@ import numpy as np
 import pandas as pd
 
 from gamesbook._core.jobs import progress, run_jobs
+from gamesbook.halite.arena import pairs, trials
+from gamesbook.halite.arena.agents import Agent
 from gamesbook.halite.arena.checkpoints import Games, fingerprint
 from gamesbook.halite.arena.fixtures import Fixture, fixture, play_fixtures, tabulate
 from gamesbook.halite.arena.leagues import league
 from gamesbook.halite.arena.playing import play
-from gamesbook.halite.arena.seats import Agent, Supervisor, Terms
+from gamesbook.halite.arena.processes import Supervisor
+from gamesbook.halite.arena.seats import Terms
 from gamesbook.halite.bots.base import Bot
-from gamesbook.halite.bots.miner import miner_agent
+from gamesbook.halite.bots.miner import Miner, miner_agent
 from gamesbook.halite.bots.rule import fitting
 from gamesbook.halite.bots.rule.bot import rule_agent
 from gamesbook.halite.bots.rule.settings import PARTS
@@ -114,6 +117,29 @@ def duel(checkpoints: Path | None = None) -> Result:
     schedule, bots = [fixture(game, seed, range(4)) for game in range(games)], entrants()
     table = _play(schedule, [bots[name] for name in names], names, checkpoints, "duel")
     return table, {"games": games, "seed": seed}
+
+
+def error_rates() -> Result:
+    """Simulate comparisons whose true share is known."""
+    runs, games, seed = 2000, 400, 8
+    cases = [(kind, share) for kind in trials.KINDS for share in (0.5, 0.55, 0.6)] + [("independent", 0.7)]
+    rows = [
+        {"scores": kind, "share": share, **trials.simulate(kind, share, runs, games, seed)}
+        for kind, share in progress(cases, "Simulating")
+    ]
+    return pd.DataFrame(rows), {"runs": runs, "games": games, "seed": seed}
+
+
+def pairing(checkpoints: Path | None = None) -> Result:
+    """Play a fixed number of pairs between the miner and a changed one, to measure what pairing saves."""
+    count, seed, rows = 60, 9, []
+    schedule = [game for number in range(count) for game in pairs.pair(number, seed, 1)]
+    for change, rival in {"late": Miner(harvest=70), "throughout": Miner(stickiness=1.4)}.items():
+        bots, names = [rival, Miner(), Miner()], ["changed", "original", "opponent"]
+        scores = pairs.game_scores(_play(schedule, bots, names, checkpoints, f"pairing-{change}"))
+        saved = trials.saving(scores, np.random.default_rng(seed))
+        rows.append({"change": change, "share": scores.mean(), **saved, "scores": scores.tolist()})
+    return pd.DataFrame(rows), {"pairs": count, "seed": seed}
 
 
 def contest() -> Result:

@@ -12,13 +12,12 @@ from typing import Any
 
 from gamesbook import stored
 from gamesbook._core.checkpoints import Checkpoint, Content, Damaged, hash_of
+from gamesbook.halite.arena.agents import Agent, Submission, agent_name, source_files
 from gamesbook.halite.arena.fixtures import Fixture, Result
-from gamesbook.halite.arena.seats import Agent, agent_name
 from gamesbook.halite.bots.base import Bot
 from gamesbook.halite.bots.rule.settings import Settings
 from gamesbook.halite.imitation.bots import HybridSettings
 
-_KIND = "gamesbook halite league"
 _MODELS = ("moves", "traps", "spawning", "forecast")
 # A release that retunes the rule bot adds its last `rule_defaults` here, so that users' leagues go on.
 _WEAKER_DEFAULTS = {"first"}
@@ -35,9 +34,21 @@ _FIRST_TUNING = (
 
 def fingerprint(agent: Agent) -> str:
     """Return text that tells agents apart: a hash of a file's code, how a bot was made, or a callable's name."""
-    if isinstance(agent, Path):
-        return hashlib.sha256(b"\n".join(agent.read_bytes().splitlines())).hexdigest()
+    if isinstance(agent, Submission):
+        path = Path(agent.path)
+        return hash_of([_digest(file) for file in source_files(path)]) if path.is_dir() else _digest(path)
     return repr(agent) if isinstance(agent, Bot) else agent_name(agent)
+
+
+def _digest(file: Path) -> str:
+    """Return the hash of a file, whatever its line endings."""
+    return hashlib.sha256(b"\n".join(file.read_bytes().splitlines())).hexdigest()
+
+
+def _neighbours(agents: Sequence[Agent]) -> str:
+    """Return a hash of the modules that agent files import from beside them."""
+    paths = [Path(agent.path) for agent in agents if isinstance(agent, Submission)]
+    return hash_of([_digest(file) for path in paths if path.is_file() for file in source_files(path)[1:]])
 
 
 def rule_defaults() -> str:
@@ -64,15 +75,18 @@ class Games(Checkpoint):
     """The `results` so far of games between some `agents`, whose numbers and defaults join the `settings`."""
 
     kind = "a league's checkpoint"
-    format = 2
+    format = 3
+    label = "gamesbook halite league"
 
     def __init__(self, path: str | Path | None, settings: Content, agents: Sequence[Agent]) -> None:
         if path:
             has_rules = any(isinstance(getattr(agent, "settings", None), Settings) for agent in agents)
             numbers, defaults = hash_of(_numbers(tuple(agents))), rule_defaults() if has_rules else None
-            settings = settings | {"numbers": numbers, "defaults": defaults}
+            settings = settings | {"numbers": numbers, "defaults": defaults, "modules": _neighbours(agents)}
         hashed = {"numbers": "attributes or arguments of an agent", "defaults": "defaults of the rule bot"}
-        super().__init__(path, settings, hashed | {"bots": "bots"})
+        super().__init__(
+            path, settings, hashed | {"bots": "bots", "modules": "modules beside an agent's file"}
+        )
         self.results = self.load(lambda content: _results(content["games"])) or []
         self.save(games=self.results)  # in this format, and with no torn line to append to
 
@@ -90,17 +104,17 @@ class Games(Checkpoint):
         """Add a finished game, and return it."""
         if self.path:
             with self.path.open("a", encoding="utf-8") as file:
-                print(json.dumps(result._asdict()), file=file)
+                print(json.dumps(_record(result)), file=file)
         return result
 
     def encode(self, content: Content) -> bytes:
-        header = {"kind": _KIND, "format": self.format, **self.settings}
-        lines = [header, *(result._asdict() for result in content["games"])]
+        header = {"kind": self.label, "format": self.format, **self.settings}
+        lines = [header, *map(_record, content["games"])]
         return "".join(f"{json.dumps(line)}\n" for line in lines).encode()
 
     def decode(self, data: bytes) -> Content:
         first, *lines = (data or self.encode({"games": []})).decode("utf-8-sig").split("\n")
-        if (header := json.loads(first))["kind"] != _KIND:
+        if (header := json.loads(first))["kind"] != self.label:
             raise ValueError(header)
         # Whatever follows the last newline was being written at the interruption; that game is played again.
         return {"format": header["format"], "settings": header, "games": lines[:-1]}
@@ -114,6 +128,9 @@ class Games(Checkpoint):
             found.update(json.loads(text), numbers=wanted["numbers"], defaults=defaults)
             if found.get("bots") == wanted.get("bots", [])[:4]:  # it lists no more
                 found["bots"] = wanted["bots"]
+        found.setdefault("modules", wanted["modules"])  # from format 3
+        if "favoured" in wanted:
+            wanted["favoured"] = found.setdefault("favoured", [])
         if found["defaults"] in _WEAKER_DEFAULTS:
             warnings.warn(
                 "The rule bot is stronger now than in the games that this checkpoint holds.", stacklevel=2
@@ -130,6 +147,10 @@ def roster(path: Path) -> list[str] | None:
         return None
 
 
+def _record(result: Result) -> Content:
+    return {name: value for name, value in result._asdict().items() if value != ()}
+
+
 def _results(lines: list[str]) -> list[Result]:
     return [_result(line, number) for number, line in enumerate(lines, 2) if line.strip()]
 
@@ -137,7 +158,7 @@ def _results(lines: list[str]) -> list[Result]:
 def _result(line: str, number: int) -> Result:
     try:
         result = Result(**json.loads(line))
-        seats = zip(result.rewards, result.places, result.faults, range(4), strict=True)
+        seats = zip(result.rewards, result.places, result.faults, result.entrants, strict=True)
         if all(isinstance(r, int | None) and p in range(1, 5) and isinstance(f, str) for r, p, f, _ in seats):
             return result
     except (TypeError, ValueError):

@@ -37,6 +37,10 @@ def edge(
     >>> comparing.edge(results, "A", "B")
     Edge(share=0.75, low=0.0, high=1.0, games=2)
     """
+    if one == other:
+        raise ValueError(
+            f"{one!r} cannot be compared with itself. Tell the agents apart with series(names=...)."
+        )
     first, second = (results.loc[results["name"] == name, ["game", "place"]] for name in (one, other))
     pairs = first.merge(second, on="game")
     won = (1 + np.sign(pairs["place_y"] - pairs["place_x"])) / 2

@@ -1,6 +1,8 @@
 """Many games through joblib, and a series between one line-up of agents."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import zip_longest
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,11 +11,17 @@ import pandas as pd
 from gamesbook._core.annotations import Workers, checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import pool, progress, task
-from gamesbook.halite.arena.playing import check_lineup, referee
-from gamesbook.halite.arena.seats import Agent, Supervisor, Terms, agent_name
+from gamesbook.halite.arena.agents import Agent
+from gamesbook.halite.arena.faults import FaultLog
+from gamesbook.halite.arena.playing import check_lineup, check_names, referee
+from gamesbook.halite.arena.processes import Supervisor
+from gamesbook.halite.arena.seats import Terms
 from gamesbook.halite.engine.board import EPISODE_STEPS
+from gamesbook.halite.replays.replay import Replay, describe
 
 MAX_GAMES = 100_000
+
+Auditor = Callable[[Replay], list[dict[str, int]]]
 
 
 class Fixture(NamedTuple):
@@ -25,7 +33,7 @@ class Fixture(NamedTuple):
 
 
 class Result(NamedTuple):
-    """A fixture and, for each seat, how it ended."""
+    """A fixture and, for each seat, how it ended. `accounts` holds what an `Auditor` found, if one looked."""
 
     game: int
     seed: int
@@ -33,6 +41,8 @@ class Result(NamedTuple):
     rewards: list[int | None]
     places: list[int]
     faults: list[str]
+    tracebacks: Sequence[str] = ()
+    accounts: Sequence[dict[str, int]] = ()
 
 
 def fixture(game: int, seed: int, table: Sequence[int]) -> Fixture:
@@ -41,10 +51,13 @@ def fixture(game: int, seed: int, table: Sequence[int]) -> Fixture:
     return Fixture(game, own_seed, np.roll(table, game).tolist())
 
 
-def _play(game: Fixture, agents: Sequence[Agent], terms: Terms, supervisor: Supervisor) -> Result:
-    replay = referee(agents, game.seed, terms, supervisor)
-    faults = {fault.seat: f"{fault.status} at step {fault.step}: {fault.message}" for fault in replay.faults}
-    return Result(*game, replay.rewards, replay.places, [faults.get(seat, "") for seat in range(len(agents))])
+def _play(
+    game: Fixture, agents: Sequence[Agent], terms: Terms, supervisor: Supervisor, audit: Auditor | None
+) -> Result:
+    replay, seats = referee(agents, game.seed, terms, supervisor, False, None, game.game), range(len(agents))
+    causes = {fault.seat: describe(fault) for fault in replay.faults}
+    faults, tracebacks = ([texts.get(seat, "") for seat in seats] for texts in (causes, replay.tracebacks))
+    return Result(*game, replay.rewards, replay.places, faults, tracebacks, audit(replay) if audit else ())
 
 
 def play_fixtures(
@@ -53,11 +66,23 @@ def play_fixtures(
     terms: Terms,
     supervisor: Supervisor,
     n_jobs: int | None,
+    audit: Auditor | None = None,
 ) -> Iterator[Result]:
     """Yield the results of `games`, in order."""
     yield from pool(n_jobs, return_as="generator", batch_size=1)(
-        task(_play, game, [agents[entrant] for entrant in game.entrants], terms, supervisor) for game in games
+        task(_play, game, [agents[entrant] for entrant in game.entrants], terms, supervisor, audit)
+        for game in games
     )
+
+
+def with_faults_logged(results: Iterable[Result], names: Sequence[str]) -> Iterator[Result]:
+    """Yield `results`, and tell of their faults as they pass."""
+    log = FaultLog()
+    for result in results:
+        for entrant, fault, traceback in zip_longest(result.entrants, result.faults, result.tracebacks):
+            if fault:
+                log.add(names[entrant], fault, traceback or "")
+        yield result
 
 
 def tabulate(results: Sequence[Result], names: Sequence[str]) -> pd.DataFrame:
@@ -82,6 +107,8 @@ def series(
     act_timeout: float = 3,
     overage: float = 60,
     isolate: bool = True,
+    names: Sequence[str | float] | None = None,
+    logs: str | Path | None = None,
 ) -> pd.DataFrame:
     """Play `games` between the same `agents`, on fresh maps and with the seats rotated.
 
@@ -100,9 +127,10 @@ def series(
     >>> results.groupby("name").place.mean().to_dict()
     {'Miner': 1.0, 'Random': 2.0}
     """
-    lineup, terms = check_lineup(agents), Terms(episode_steps, act_timeout, overage, isolate)
+    lineup, terms = check_lineup(agents), Terms(episode_steps, act_timeout, overage, isolate, logs)
     games, seed = whole_number(games, "games", 1, MAX_GAMES), whole_number(seed, "seed", 0)
     schedule = (fixture(game, seed, range(len(lineup))) for game in range(games))
+    labels = check_names(names, lineup)
     with Supervisor() as supervisor:
-        results = list(progress(play_fixtures(schedule, lineup, terms, supervisor, n_jobs), "Playing", games))
-    return tabulate(results, [agent_name(agent) for agent in lineup])
+        played = with_faults_logged(play_fixtures(schedule, lineup, terms, supervisor, n_jobs), labels)
+        return tabulate(list(progress(played, "Playing", games)), labels)

@@ -12,9 +12,19 @@ from openskill.models import PlackettLuce
 from gamesbook._core.annotations import Workers, checked, checked_except
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
+from gamesbook.halite.arena.agents import Agent, check_agent
 from gamesbook.halite.arena.checkpoints import Games, fingerprint
-from gamesbook.halite.arena.fixtures import MAX_GAMES, Fixture, Result, fixture, play_fixtures, tabulate
-from gamesbook.halite.arena.seats import Agent, Supervisor, Terms, check_agent
+from gamesbook.halite.arena.fixtures import (
+    MAX_GAMES,
+    Fixture,
+    Result,
+    fixture,
+    play_fixtures,
+    tabulate,
+    with_faults_logged,
+)
+from gamesbook.halite.arena.processes import Supervisor
+from gamesbook.halite.arena.seats import Terms
 from gamesbook.halite.engine.board import EPISODE_STEPS, Floats, Ints
 
 SEATS = 4
@@ -64,23 +74,31 @@ class Ratings:
             places.setdefault(entrant, []).append(place)
             self.seats[entrant] += 1
         teams = [[self._model.rating(float(self.mu[each]), float(self.sigma[each]))] for each in places]
-        rated = self._model.rate(teams, ranks=[fmean(own) for own in places.values()])
+        means = [fmean(own) for own in places.values()]
+        rated = self._model.rate(
+            teams, ranks=[sorted(means).index(mean) for mean in means]
+        )  # it wants whole ranks
         for entrant, (rating,) in zip(places, rated, strict=True):
             self.mu[entrant], self.sigma[entrant] = rating.mu, rating.sigma
             self.history.append((result.game, entrant, rating.mu, rating.sigma))
 
 
-def draw_tables(mu: Floats, sigma: Floats, seats: Ints, rng: np.random.Generator) -> list[list[int]]:
+def draw_tables(
+    mu: Floats, sigma: Floats, seats: Ints, rng: np.random.Generator, favoured: Sequence[int] = ()
+) -> list[list[int]]:
     """Return one round's tables of four. With fewer than four entrants, those with the fewest `seats` take two.
 
     Each table is the entrant with the fewest seats so far, among its neighbours in a ranking drawn from the
     ratings' uncertainty. Cutting one ranking into fours instead would keep the fourth and fifth from ever meeting.
+    While any `favoured` entrant has had no seat, the table is of those, and of others that have played least.
     """
     entrants, seats, tables = len(mu), seats.copy(), []
     for _ in range(-(-entrants // SEATS)):
         waiting = np.lexsort((rng.random(entrants), seats))
         if entrants <= SEATS:
             table = np.resize(waiting, SEATS)
+        elif newcomers := [entrant for entrant in favoured if not seats[entrant]]:
+            table = np.array(list(dict.fromkeys([*newcomers, *waiting]))[:SEATS])
         else:
             ranking = np.argsort(rng.normal(mu, sigma)).tolist()
             first = min(max(ranking.index(waiting[0]) - int(rng.integers(SEATS)), 0), entrants - SEATS)
@@ -102,6 +120,8 @@ def league(
     act_timeout: float = 3,
     overage: float = 60,
     isolate: bool = True,
+    favour: Sequence[str] = (),
+    logs: str | Path | None = None,
 ) -> League:
     """Play agents against others of similar skill, and return their ratings and results.
 
@@ -121,6 +141,9 @@ def league(
         A file that records each game as it ends. The same call resumes from it, and more `games` extend it.
     n_jobs : int or None
         The number of workers, by default every core.
+    favour : list of str
+        The names of agents to seat at the first tables, so that they play even in a short league. A league that
+        resumes keeps those that it began with.
 
     Examples
     --------
@@ -134,7 +157,9 @@ def league(
     whole_number(len(agents), "The number of agents", 2, MAX_AGENTS)
     names, entrants = list(agents), [check_agent(agent) for agent in agents.values()]
     games, seed = whole_number(games, "games", 1, MAX_GAMES), whole_number(seed, "seed", 0)
-    terms = Terms(episode_steps, act_timeout, overage, isolate)
+    terms = Terms(episode_steps, act_timeout, overage, isolate, logs)
+    if isinstance(favour, str) or not set(favour) <= set(names):
+        raise ValueError(f"favour must list names of the agents, not {favour!r:.60}.")
 
     settings = {
         "seed": seed,
@@ -143,18 +168,19 @@ def league(
         "episode_steps": terms.episode_steps,
         "act_timeout": float(act_timeout),
         "overage": float(overage),
+        "favoured": [names.index(name) for name in favour],
     }
     saved, ratings = Games(checkpoint, settings, entrants), Ratings(len(names))
 
     def season(supervisor: Supervisor) -> Iterator[Result]:
-        for schedule in _rounds(ratings, games, seed):
+        for schedule in _rounds(ratings, games, seed, saved.settings["favoured"]):
             yield from (recorded := saved.recall(schedule))
             if unplayed := schedule[len(recorded) :]:
                 yield from map(saved.append, play_fixtures(unplayed, entrants, terms, supervisor, n_jobs))
 
     results = []
     with Supervisor() as supervisor:
-        for result in progress(season(supervisor), "League", games):
+        for result in progress(with_faults_logged(season(supervisor), names), "League", games):
             ratings.update(result)
             results.append(result)
     return _summarise(ratings, results, names)
@@ -174,11 +200,11 @@ def rate(results: pd.DataFrame) -> League:
     return _summarise(ratings, games, names)
 
 
-def _rounds(ratings: Ratings, games: int, seed: int) -> Iterator[list[Fixture]]:
+def _rounds(ratings: Ratings, games: int, seed: int, favoured: Sequence[int]) -> Iterator[list[Fixture]]:
     """Yield the fixtures of each round, drawn from the ratings as they stand when it is asked for."""
     played, rng = 0, np.random.default_rng(seed)
     while played < games:
-        tables = draw_tables(ratings.mu, ratings.sigma, ratings.seats, rng)
+        tables = draw_tables(ratings.mu, ratings.sigma, ratings.seats, rng, favoured)
         size = min(SEATS * len(tables), games - played)
         yield [fixture(played + k, seed, tables[k // SEATS]) for k in range(size)]
         played += size

@@ -3,28 +3,23 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from gamesbook._core.annotations import checked_except
 from gamesbook._core.jobs import progress
-from gamesbook.halite.arena.seats import (
-    Agent,
-    BotSeat,
-    ForeignSeat,
-    Forfeit,
-    Supervisor,
-    Terms,
-    agent_name,
-    check_agent,
-)
+from gamesbook.halite.arena.agents import Agent, agent_names, check_agent
+from gamesbook.halite.arena.faults import FaultLog
+from gamesbook.halite.arena.processes import Supervisor
+from gamesbook.halite.arena.seats import BotSeat, ForeignSeat, Forfeit, Terms
 from gamesbook.halite.bots.base import Bot
 from gamesbook.halite.engine import kernels
 from gamesbook.halite.engine.board import EPISODE_STEPS, Ints, check_players
 from gamesbook.halite.engine.kernels import SHIP_ID, SHIP_OWNER, SPAWN, YARD_ID, YARD_OWNER
 from gamesbook.halite.engine.maps import new_game
 from gamesbook.halite.engine.state import Orders, State
-from gamesbook.halite.replays.replay import Fault, Replay, decided, stack
+from gamesbook.halite.replays.replay import Fault, Replay, decided, describe, stack
 
 
 @checked_except("agents", "act_timeout", "overage", "start")
@@ -38,16 +33,19 @@ def play(
     overage: float = 60,
     isolate: bool = True,
     start: State | None = None,
+    logs: str | Path | None = None,
 ) -> Replay:
     """Play one game, and return its replay.
 
-    An agent that raises, runs out of time or returns nonsense forfeits, and the rest play on.
-    An agent file is code, and runs with your rights. Use only files that you trust.
+    An agent that raises, runs out of time or returns nonsense forfeits, and the rest play on. The cause and
+    its traceback go to standard error, through the logger "gamesbook.halite". An agent file is code, and runs
+    with your rights. Use only files that you trust.
 
     Parameters
     ----------
     agents : list
-        For each of 1, 2 or 4 seats: a `Bot`, a Kaggle callable, or the path of a Kaggle agent's .py file.
+        For each of 1, 2 or 4 seats: a `Bot`, a Kaggle callable, a `Submission`, or the path of one: a .py file,
+        or a folder or .tar.gz with a main.py.
     seed
         Chooses the map, and seeds the global generators in each foreign agent's process.
     names
@@ -61,6 +59,8 @@ def play(
         debugged and need not be picklable, but it is not seeded, and cannot be stopped if it hangs.
     start
         A position at step 0 to play from instead of a new map, such as ``read_replay(path)[0]``.
+    logs
+        A folder in which to keep what each agent's process prints, as one file for each game and seat.
 
     Examples
     --------
@@ -71,14 +71,23 @@ def play(
     >>> game.rewards, game.faults[0].message
     ([5000, None], "'UP' is not an action.")
     """
-    lineup, terms = check_lineup(agents), Terms(episode_steps, act_timeout, overage, isolate)
-    if names is not None and (isinstance(names, str) or len(names) != len(lineup)):
-        raise ValueError(f"Give one name for each of the {len(lineup)} agents, not {names!r:.60}.")
+    lineup, terms = check_lineup(agents), Terms(episode_steps, act_timeout, overage, isolate, logs)
+    labels = check_names(names, lineup)
     if start is not None and (not isinstance(start, State) or start.step or start.players != len(lineup)):
         raise ValueError(f"start must be a State at step 0 with {len(lineup)} players, not {start!r:.80}.")
     with Supervisor() as supervisor:
         replay = referee(lineup, seed, terms, supervisor, show_progress=True, start=start)
-    return replay if names is None else replace(replay, names=[str(name) for name in names])
+    log = FaultLog()
+    for fault in replay.faults:
+        log.add(labels[fault.seat], describe(fault), replay.tracebacks[fault.seat])
+    return replace(replay, names=labels)
+
+
+def check_names(names: Sequence[str | float] | None, agents: Sequence[Agent]) -> list[str]:
+    """Return the `names` given to checked `agents`, or else their own."""
+    if names is not None and (isinstance(names, str) or len(names) != len(agents)):
+        raise ValueError(f"Give one name for each of the {len(agents)} agents, not {names!r:.60}.")
+    return agent_names(agents) if names is None else [str(name) for name in names]
 
 
 def check_lineup(agents: Sequence[Agent]) -> list[Agent]:
@@ -96,11 +105,12 @@ def referee(
     supervisor: Supervisor,
     show_progress: bool = False,
     start: State | None = None,
+    game: int = 0,
 ) -> Replay:
-    """Play a game between checked agents."""
+    """Play a game between checked agents. Its number, `game`, names its logs."""
     state = replace(start or new_game(len(agents), seed), episode_steps=terms.episode_steps)
     states, given, active = [state], [], state.active
-    faults: list[Fault] = []
+    faults: dict[Fault, str] = {}
     with ExitStack() as cleanup:
         seats: list[BotSeat | ForeignSeat] = []
         for seat, agent in enumerate(agents):
@@ -109,32 +119,34 @@ def referee(
             else:
                 foreign = ForeignSeat(agent, seat, terms, supervisor)
                 cleanup.callback(foreign.close)
-                foreign.start(int(np.random.SeedSequence([int(seed), seat]).generate_state(1)[0]))
+                foreign.start(seed, game)
                 seats.append(foreign)
 
         turns = range(state.turns_left)
         for _ in progress(turns, "Playing") if show_progress else turns:
             orders, fresh = _collect(state, {int(seat): seats[seat] for seat in np.flatnonzero(active)})
             supervisor.check()
-            state = _without(state.after(orders), fresh)
+            state = _without(state.after(orders), list(fresh))
             states.append(state)
             given.append(orders)
-            faults += fresh
+            faults |= fresh
             active = state.active
             if decided(active):
                 break
-    replay = stack(states, np.empty((0, 4), np.int32), [agent_name(agent) for agent in agents], faults)
-    return replace(replay, log=_log(replay.units, given))
+    replay = stack(states, np.empty((0, 4), np.int32), agent_names(agents), list(faults))
+    tracebacks = {fault.seat: text for fault, text in faults.items()}
+    return replace(replay, log=_log(replay.units, given), tracebacks=tracebacks)
 
 
-def _collect(state: State, seats: dict[int, BotSeat | ForeignSeat]) -> tuple[Orders, list[Fault]]:
-    """Return what the `seats` order for their own units, and the faults of those that fail to."""
-    together, faults = Orders(), []
+def _collect(state: State, seats: dict[int, BotSeat | ForeignSeat]) -> tuple[Orders, dict[Fault, str]]:
+    """Return what the `seats` order for their own units, and the fault and traceback of each that fails to."""
+    together, faults = Orders(), {}
     for seat, source in seats.items():
         try:
             orders = source.orders(state)
         except Forfeit as forfeit:
-            faults.append(Fault(seat, state.step + 1, *forfeit.args))
+            status, message, traceback = forfeit.args
+            faults[Fault(seat, state.step + 1, status, message)] = traceback
             source.close()
         else:
             np.copyto(together.moves, orders.moves, where=state.ship_owner == seat)

@@ -169,6 +169,25 @@ def turn(step: int, halite: Floats, units: Ints, bank: Ints, moves: Ints, spawns
 
 
 @jit
+def arrivals(units: Ints, banks: Ints, moves: Ints, spawns: Flags) -> Ints:
+    """Return where each ship of a game [step, ...] arrives, before collisions. New ships arrive at their yards.
+
+    A row has the step after the turn, the cell, the ship's owner, cargo and number, and the yard's owner and number.
+    """
+    most = np.count_nonzero(units[:, SHIP_ID]) + np.count_nonzero(spawns)
+    rows, fleet, count = np.empty((most, 7), np.int64), np.empty((2 * CELLS, 5), np.int64), 0
+    for step in range(len(units) - 1):
+        board = units[step].copy()
+        spawned = _build(step, np.empty(CELLS), board, banks[step].copy(), moves[step], spawns[step], fleet)
+        for ship in fleet[: _sail(board, moves[step], fleet, spawned)]:
+            row, cell = rows[count], ship[_CELL]
+            row[0], row[1], row[2], row[3], row[4] = step + 1, cell, ship[_OWNER], ship[_LOAD], ship[_ID]
+            row[5], row[6] = board[YARD_OWNER, cell], board[YARD_ID, cell]
+            count += 1
+    return rows[:count]
+
+
+@jit
 def expel(units: Ints, bank: Ints, seat: int) -> None:
     """Take away everything that `seat` owns."""
     bank[seat] = 0

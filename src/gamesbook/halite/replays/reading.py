@@ -3,6 +3,7 @@
 import gzip
 import json
 import lzma
+import re
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
@@ -24,8 +25,9 @@ _OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7": l
 def read_replay(path: str | Path) -> Replay:
     """Return the game of Halite IV in a file, with its rewards as recorded.
 
-    The file holds Kaggle's JSON, that JSON inside a string, ``{"replay": "..."}``, or one of the champion's
-    games, whose states are rebuilt from its actions. It may be compressed with gzip or xz.
+    The file holds Kaggle's JSON, that JSON inside a string, ``{"replay": "..."}``, the page that Kaggle's
+    ``render(mode="html")`` gives, or one of the champion's games, whose states are rebuilt from its actions.
+    It may be compressed with gzip or xz.
 
     Raises
     ------
@@ -70,13 +72,18 @@ def _contents(path: Path) -> bytes:
 def _unwrap(text: bytes) -> dict[str, Any]:
     """Return the game inside any of Kaggle's wrappings."""
     try:
-        content = json.loads(text)
+        if page := re.search(rb"^window\.kaggle = ({.*?^});", text, re.DOTALL | re.MULTILINE):
+            content = json.loads(page[1]).get("environment")
+        else:
+            content = json.loads(text)
         if isinstance(content, dict) and "replay" in content:
             content = content["replay"]
         if isinstance(content, str):
             content = json.loads(content)
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"It is cut short, or is not JSON ({error}). Download the replay as JSON.") from None
+        raise ValueError(
+            f"It is cut short, or is not JSON or Kaggle's page of a game ({error}). Download the replay as JSON."
+        ) from None
     if not isinstance(content, dict) or not ("steps" in content or "final_players" in content):
         raise ValueError("It is JSON, but not a Halite replay: it has no steps. Give an episode's replay.")
     if content.get("name", "halite") != "halite":

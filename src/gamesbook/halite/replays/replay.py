@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -34,6 +34,11 @@ class Fault(NamedTuple):
     """What went wrong, if that is known."""
 
 
+def describe(fault: Fault) -> str:
+    """Return a fault as one line."""
+    return f"{fault.status} at step {fault.step}: {fault.message}".removesuffix(": ")
+
+
 @checked
 @dataclass(frozen=True, eq=False, repr=False)
 class Replay:
@@ -59,6 +64,8 @@ class Replay:
         The number of states that the game would have had without an early end.
     champion : int or None
         The seat of the champion, in a file of his games.
+    tracebacks : dict
+        For the seat of each fault in a game from `play`, where its code failed or was stopped.
     """
 
     halite: Floats
@@ -70,6 +77,7 @@ class Replay:
     faults: list[Fault]
     episode_steps: int
     champion: int | None = None
+    tracebacks: dict[int, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.halite)

@@ -1,29 +1,26 @@
 """A replay player for notebooks and static pages. It needs no kernel and makes no requests."""
 
-import base64
-import zlib
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
 import jinja2
-import numpy as np
 
 from gamesbook._core.annotations import checked
 from gamesbook._core.checks import whole_number
 from gamesbook._core.files import write_whole
-from gamesbook.halite.engine.board import MAX_CELL_HALITE
-from gamesbook.halite.engine.kernels import CARGO, SHIP_OWNER, YARD_OWNER
 from gamesbook.halite.plots.games import COLOURS
+from gamesbook.halite.replays.postmortem import losses
 from gamesbook.halite.replays.replay import Replay, check_replay
 from gamesbook.halite.replays.stats import statistics
+from gamesbook.halite.viewer import story
+from gamesbook.halite.viewer.packing import pack
 
 __all__ = ["Player", "player"]
 
 _COLUMNS = {"halite": "Bank", "cargo": "Cargo", "ships": "Ships", "yards": "Yards"}
-_SHADES = 15
-_LOADS = (1, 200, 500)  # the cargoes at which a ship is drawn filled, then larger
 _SHAPES = "●▲◆▼"
+_SCRIPTS = ("unpacking.js", "board.js", "chart.js", "readout.js", "player.js")
 
 
 @checked
@@ -50,39 +47,53 @@ class Player:
         return write_whole(Path(path), _render("page.html", player=self.html).encode())
 
 
-def player(replay: Replay, step: int | None = None) -> Player:
-    """Return a player of `replay`, paused at `step`, which by default is the middle of the game.
+def player(replay: Replay, step: int | None = None, *, seat: int | None = None) -> Player:
+    """Return a player of `replay`, with its result, its losses, a chart and every cell's contents.
+
+    Parameters
+    ----------
+    replay
+        The game.
+    step
+        Where the player is paused at first. By default, the middle of the game.
+    seat
+        A seat whose five costliest `losses` become buttons that play them. A forfeit counts as one.
 
     Examples
     --------
     >>> from gamesbook.halite import greedy_agent, play, viewer
-    >>> "Greedy" in viewer.player(play([greedy_agent()] * 2, episode_steps=20)).html
+    >>> "Greedy" in viewer.player(play([greedy_agent()] * 2, episode_steps=20), seat=0).html
     True
     """
     check_replay(replay)
-    step = len(replay) // 2 if step is None else whole_number(step, "step", 0, len(replay) - 1)
-    scores = statistics(replay)[list(_COLUMNS)].to_numpy().reshape(len(replay), -1, len(_COLUMNS))
-    owner, cargo, yard = (replay.units[:, plane] for plane in (SHIP_OWNER, CARGO, YARD_OWNER))
-    shades = np.ceil(_SHADES * np.minimum(replay.halite // 1 / MAX_CELL_HALITE, 1) ** 0.7)
-    # The layout that player.js unpacks. Whatever changes slowly is stored as differences, which compress well.
-    blocks = (
-        np.diff(scores, axis=0, prepend=0).astype("<i4"),
-        np.diff(shades, axis=0, prepend=0).astype(np.int8),
-        np.diff(yard + 1, axis=0, prepend=0).astype(np.int8),
-        (owner + 1 + 8 * np.digitize(cargo, _LOADS)).astype(np.int8),
-    )
-    game = zlib.compress(b"".join(block.tobytes() for block in blocks), 9)
+    last, seats = len(replay) - 1, range(len(replay.names))
+    step = len(replay) // 2 if step is None else whole_number(step, "step", 0, last)
+    seat = None if seat is None else whole_number(seat, "seat", 0, seats[-1])
+    lost = losses(replay).query("cause != 'conversion'")
+    moments = [] if seat is None else story.moments(replay, lost[lost["seat"] == seat])
     return Player(
         _render(
             "player.html",
-            game=base64.b64encode(game).decode(),
+            game=pack(
+                replay,
+                losses=[story.told(row)._asdict() for row in lost.itertuples()],
+                moments=[{**loss._asdict(), "trail": trail} for loss, trail in moments],
+                exits=story.exits(replay),
+            ),
             step=step,
-            last=len(replay) - 1,
-            shades=_SHADES,
+            last=last,
+            names=story.distinct_names(replay),
+            colours=COLOURS,
+            shapes=_SHAPES,
+            result=story.result(replay),
+            fates=story.fates(replay),
+            ranking=sorted(seats, key=replay.places.__getitem__),
             headings=_COLUMNS.values(),
-            seats=zip(replay.names, COLOURS, _SHAPES, scores[step].tolist(), strict=False),
+            scores=statistics(replay).set_index("step").loc[[step], list(_COLUMNS)].to_numpy().tolist(),
+            chosen=seat,
+            moments=moments,
             style=_asset("player.css"),
-            script=_asset("player.js"),
+            script="\n".join(map(_asset, _SCRIPTS)),
         )
     )
 

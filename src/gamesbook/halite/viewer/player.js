@@ -1,126 +1,128 @@
 // Starts every Halite player on the page that has not been started yet.
-(() => {
-  const SIZE = 21;
-  const CELLS = SIZE * SIZE;
-  const SCORES = 4;
-  const CORNERS = [0, 3, 4, 3]; // of each seat's ships; 0 is a circle
+const ARROWS = { ArrowUp: 1, ArrowRight: 2, ArrowDown: 3, ArrowLeft: 4 };
+const MOMENT_PAUSE = 700; // milliseconds for each step of a moment
 
-  // Undoes the packing in __init__.py: four blocks, of which three are differences from the step before.
-  async function unpack(text, steps, seats) {
-    const packed = new Blob([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))]);
-    const buffer = await new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
-    const scores = new Int32Array(buffer, 0, steps * seats * SCORES);
-    const [shades, yards, ships] = [0, 1, 2].map(
-      (block) => new Int8Array(buffer, scores.byteLength + block * steps * CELLS, steps * CELLS),
-    );
-    for (const values of [scores, shades, yards]) {
-      const width = values.length / steps;
-      for (let i = width; i < values.length; i++) values[i] += values[i - width];
-    }
-    return { scores, shades, yards, ships };
+async function start(root) {
+  root.dataset.started = "";
+  const all = (selector) => [...root.querySelectorAll(selector)];
+  const one = (selector) => root.querySelector(selector);
+  const [canvas, chart, readout] = ["canvas", "svg", "[role=status]"].map(one);
+  const [slider, box] = all("input");
+  const [play, back, forward, speed, measure] = ["play", "back", "forward", "speed", "measure"].map((name) =>
+    one(`[name=${name}]`),
+  );
+  const moments = all(".halite-moments button");
+  const seats = [];
+  for (const rows of all("[data-seat]")) {
+    seats[rows.dataset.seat] = { ...rows.dataset, rows, name: rows.querySelector(".halite-name") };
   }
+  const game = await unpack(root.dataset.game);
+  const last = game.boards.length - 1;
+  const view = { step: slider.valueAsNumber, pinned: null, pointed: null, moment: null };
+  let moveCursor = drawChart(chart, game, seats, measure.value);
+  let timer = null;
+  let frame = 0;
 
-  function drawShip(pen, x, y, seat, load, colour) {
-    const corners = CORNERS[seat];
-    const radius = [0.27, 0.25, 0.31, 0.37][load] * (corners ? 1.25 : 1);
-    pen.beginPath();
-    if (!corners) pen.arc(x, y, radius, 0, 2 * Math.PI);
-    for (let corner = 0; corner < corners; corner++) {
-      const angle = 2 * Math.PI * (corner / corners + (seat === 3 ? 0.5 : 0));
-      pen.lineTo(x + radius * Math.sin(angle), y - radius * Math.cos(angle));
-    }
-    pen.closePath();
-    pen.strokeStyle = "#fff"; // a halo, for ships on dark cells
-    pen.lineWidth = 0.24;
-    pen.stroke();
-    pen.fillStyle = load ? colour : "#fff";
-    pen.fill();
-    pen.strokeStyle = colour;
-    pen.lineWidth = 0.13;
-    pen.stroke();
+  function show(changes) {
+    const { step, pinned, pointed } = Object.assign(view, changes);
+    const description = line(...describeCell(game, seats, step, pointed ?? pinned));
+    if (description.textContent !== readout.textContent) readout.replaceChildren(description);
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(() => drawBoard(canvas, game, seats, view));
   }
-
-  function drawBoard(canvas, game, step, colours, darkest) {
-    const pen = canvas.getContext("2d");
-    pen.setTransform(canvas.width / SIZE, 0, 0, canvas.height / SIZE, 0, 0);
-    pen.lineJoin = "round";
-    pen.fillStyle = "#eee";
-    pen.fillRect(0, 0, SIZE, SIZE);
-    const eachCell = (values, draw) =>
-      values.subarray(step * CELLS, (step + 1) * CELLS).forEach((value, cell) => {
-        draw(value, cell % SIZE, Math.floor(cell / SIZE));
-      });
-    eachCell(game.shades, (shade, x, y) => {
-      pen.fillStyle = `hsl(0 0% ${100 - (56 * shade) / darkest}%)`;
-      pen.fillRect(x + 0.02, y + 0.02, 0.96, 0.96);
-    });
-    eachCell(game.yards, (yard, x, y) => {
-      if (!yard) return;
-      pen.strokeStyle = colours[yard - 1];
-      pen.fillStyle = `${colours[yard - 1]}50`;
-      pen.lineWidth = 0.14;
-      pen.fillRect(x, y, 1, 1);
-      pen.strokeRect(x + 0.03, y + 0.03, 0.94, 0.94);
-    });
-    eachCell(game.ships, (ship, x, y) => {
-      const seat = (ship % 8) - 1;
-      if (ship) drawShip(pen, x + 0.5, y + 0.5, seat, Math.floor(ship / 8), colours[seat]);
-    });
-  }
-
-  async function start(root) {
-    root.dataset.started = "";
-    const [canvas, button, slider, speed, label] = ["canvas", "button", "input", "select", ".halite-step"].map(
-      (selector) => root.querySelector(selector),
-    );
-    const colours = [...root.querySelectorAll("[data-colour]")].map((row) => row.dataset.colour);
-    const figures = root.querySelectorAll("td");
-    const last = Number(slider.max);
-    const game = await unpack(root.dataset.game, last + 1, colours.length);
-    let timer = null;
-
-    function show(step) {
-      slider.value = step;
-      label.textContent = `Step ${step}`;
-      figures.forEach((figure, i) => {
-        figure.textContent = game.scores[step * figures.length + i].toLocaleString("en");
-      });
-      drawBoard(canvas, game, step, colours, Number(root.dataset.shades));
-    }
-    function pause() {
-      clearTimeout(timer);
-      timer = null;
-      button.textContent = "Play";
-    }
-    function playFrom(step) {
-      show(step);
-      if (step === last || !root.isConnected) return pause();
-      button.textContent = "Pause";
-      timer = setTimeout(playFrom, 1000 / speed.value, step + 1);
-    }
-    function toggle() {
-      if (timer !== null) pause();
-      else playFrom(slider.valueAsNumber === last ? 0 : slider.valueAsNumber);
-    }
-
-    button.addEventListener("click", toggle);
-    slider.addEventListener("input", () => {
-      pause();
-      show(slider.valueAsNumber);
-    });
-    root.addEventListener("keydown", (event) => {
-      // Left alone, the arrow keys would also turn the book's page.
-      if (event.key.startsWith("Arrow")) event.stopPropagation();
-      if (event.key === " " && event.target === slider) {
-        event.preventDefault();
-        toggle();
+  function showStep(step) {
+    slider.value = step;
+    if (box.valueAsNumber !== step) box.value = step;
+    one(".halite-step").textContent = `Step ${step}`;
+    seats.forEach(({ rows }, seat) => {
+      rows.querySelector(".halite-out").textContent = step >= (game.exits[seat] ?? Infinity) ? "out" : "";
+      for (const figure of rows.querySelectorAll("[data-measure]")) {
+        figure.textContent = grouped(game.scores[figure.dataset.measure][seat][step]);
       }
     });
-    canvas.width = canvas.height = 1008; // only now: an untrusted notebook drops `hidden`, and would show a gap
-    canvas.hidden = button.disabled = slider.disabled = speed.disabled = false;
-    root.querySelector(".halite-waiting").remove();
-    show(slider.valueAsNumber);
+    moveCursor(step);
+    show({ step });
+  }
+  function choose(moment) {
+    moments.forEach((button, i) => (button.ariaCurrent = game.moments[i] === moment ? "true" : null));
+    show({ moment, pinned: moment?.cell ?? null, pointed: null });
+  }
+  function pause() {
+    clearTimeout(timer);
+    timer = null;
+    play.textContent = "Play";
+    readout.ariaLive = "polite";
+  }
+  function run(step, end, delay) {
+    pause();
+    if (step < end && root.isConnected) {
+      timer = setTimeout(run, delay(), step + 1, end, delay);
+      play.textContent = "Pause";
+      readout.ariaLive = "off";
+    }
+    showStep(step);
+  }
+  function goTo(step) {
+    pause();
+    showStep(Math.max(0, Math.min(Math.round(step), last)));
+  }
+  function toggle() {
+    if (timer !== null) pause();
+    else run(view.step === last ? 0 : view.step, last, () => 1000 / speed.value);
+  }
+  function playMoment(moment) {
+    choose(moment);
+    run(moment.step - moment.trail.length, moment.step, () => MOMENT_PAUSE);
+    one(".halite-stage").scrollIntoView({ block: "nearest" });
   }
 
-  document.querySelectorAll(".halite-player:not([data-started])").forEach(start);
-})();
+  play.onclick = toggle;
+  back.onclick = () => goTo(view.step - 1);
+  forward.onclick = () => goTo(view.step + 1);
+  slider.oninput = () => goTo(slider.valueAsNumber);
+  box.onfocus = pause;
+  box.oninput = () => {
+    if (box.value) goTo(box.valueAsNumber);
+  };
+  box.onchange = () => (box.value = view.step);
+  moments.forEach((button, i) => (button.onclick = () => playMoment(game.moments[i])));
+  measure.onchange = () => {
+    moveCursor = drawChart(chart, game, seats, measure.value);
+    moveCursor(view.step);
+  };
+  chart.onclick = (event) => goTo(last * shareUnder(chart, event));
+  chart.onpointermove = (event) => {
+    if (event.buttons && event.pointerType !== "touch") chart.onclick(event); // a finger is scrolling the page
+  };
+  canvas.onpointermove = (event) => {
+    const pointed = cellUnder(canvas, event);
+    if (event.pointerType !== "touch" && pointed !== view.pointed) show({ pointed });
+  };
+  canvas.onpointerleave = () => show({ pointed: null });
+  canvas.onclick = (event) => {
+    const cell = cellUnder(canvas, event);
+    show({ pinned: cell === view.pinned ? null : cell });
+  };
+  canvas.onkeydown = (event) => {
+    if (event.key === "Escape") choose(null);
+    if (!(event.key in ARROWS)) return;
+    event.preventDefault();
+    const cell = view.pointed ?? view.pinned;
+    show({ pinned: cell === null ? (CELLS - 1) / 2 : neighbour(cell, ARROWS[event.key]), pointed: null });
+  };
+  root.onkeydown = (event) => {
+    if (event.key in ARROWS) event.stopPropagation(); // or they would also turn the book's page
+    if (event.key === " " && [slider, canvas].includes(event.target)) {
+      event.preventDefault();
+      toggle();
+    }
+  };
+
+  canvas.width = canvas.height = 1008; // only now: an untrusted notebook drops `hidden`, and would show a gap
+  for (const part of all(".halite-live")) part.hidden = false;
+  for (const control of all(":disabled")) control.disabled = false;
+  one(".halite-waiting").remove();
+  goTo(view.step);
+}
+
+document.querySelectorAll(".halite-player:not([data-started])").forEach(start);

@@ -1,0 +1,35 @@
+"""What the losses of any game must agree with: its states, and the engine's own tally."""
+
+import numpy as np
+
+from gamesbook import halite
+from gamesbook.halite.engine import kernels
+from gamesbook.halite.engine.ids import unit_number
+
+
+def disagreements(game):
+    """Return the ways in which `halite.losses` and `halite.economy` contradict a game."""
+    lost, books, course = halite.losses(game), halite.economy(game), halite.statistics(game)
+    listed = {(row.step, unit_number(row.id)) for row in lost.itertuples()}
+    numbers = game.units[:, [kernels.SHIP_ID, kernels.YARD_ID]]
+    last_seen = dict(zip(numbers[numbers > 0].tolist(), numbers.nonzero()[0].tolist(), strict=True))
+    vanished = {(step + 1, number) for number, step in last_seen.items() if step + 1 < len(game)}
+    stillborn = {(step, number) for step, number in listed if number // kernels.IDS_PER_STEP == step}
+
+    def so_far(rows, seat):
+        counts = np.zeros(game.banks.shape, int)
+        np.add.at(counts, (rows["step"], rows[seat]), 1)
+        return counts.cumsum(axis=0).ravel()
+
+    sunk = lost[(lost["unit"] == "ship") & ~lost["cause"].isin(["conversion", "forfeit"])]
+    left = books.start + books.mined + books.captured - books.on_ships - books.on_yards - books.lost
+    checks = {
+        "units": listed - stillborn == vanished and len(listed) == len(lost),
+        "losses": (so_far(sunk, "seat") == course["losses"]).all(),
+        "kills": (so_far(sunk[sunk["cause"] == "lighter enemy"], "by") >= course["kills"]).all(),
+        "captures": (
+            so_far(sunk[(sunk.cargo_to >= 0) & (sunk.cargo_to != sunk.seat)], "by") <= course.kills
+        ).all(),
+        "books": ((left - books.afloat == books.bank) | np.equal(game.rewards, None)).all(),
+    }
+    return [name for name, holds in checks.items() if not holds]
