@@ -1,6 +1,12 @@
-"""`risk.win_table` against a plain Python table, and how the time of one battle grows with its armies."""
+"""`risk.win_table` against a plain Python table, and how the time of one battle grows with its armies.
 
+Then the command, against a Python that only imports NumPy.
+"""
+
+import subprocess
+import sys
 import timeit
+from functools import partial
 
 import numpy as np
 
@@ -41,6 +47,11 @@ def main():
         print(
             f"{function.__name__}, a million defenders: {large:.2f} s, {large / small:.1f} times as long as 100,000"
         )
+
+    run = partial(subprocess.run, check=True, capture_output=True)
+    command = seconds(run, [sys.executable, "-m", "gamesbook", "risk", "20", "3", "4", "5"], repeat=11)
+    bare = seconds(run, [sys.executable, "-c", "import numpy"], repeat=11)
+    print(f"gamesbook risk 20 3 4 5: {command:.2f} s, {command / bare:.1f} times as long as importing NumPy")
 
 
 if __name__ == "__main__":

@@ -62,6 +62,31 @@ def battle(a, d, rules, retreat_at):
     return dict(endings), rounds
 
 
+@cache
+def wins(a, d, rules, retreat_at, reserve, rounds):
+    """Return the chance of winning with each number left, holding back in all three ways."""
+    if d == 0:
+        return {a: Fraction(1)} if a > 0 else {}
+    total = Counter()
+    if a > retreat_at and a > reserve and rounds != 0:
+        dice = min(a - reserve, rules.attacker_dice), min(d, rules.defender_dice)
+        for (lost, killed), chance in roll(*dice, rules).items():
+            later = wins(a - lost, d - killed, rules, retreat_at, reserve, rounds and rounds - 1)
+            total.update({left: chance * p for left, p in later.items()})
+    return dict(total)
+
+
+def stages(a, route, *terms):
+    """Yield the chances of `wins` for each (defenders, garrison, rules) of a route."""
+    armies = {a: 1}
+    for defenders, garrison, rules in route:
+        total = Counter()
+        for army, chance in armies.items():
+            total.update({left: chance * p for left, p in wins(army, defenders, rules, *terms).items()})
+        yield dict(total)
+        armies = {left - garrison: chance for left, chance in total.items()}
+
+
 def campaign(a, territories, garrisons, rules, retreat_at):
     """Return the chance of taking every territory with each number left."""
     wins = {

@@ -127,7 +127,7 @@ def test_a_time_limit_and_ctrl_c_end_a_hopeless_proof():
         heard.append(True)
         raise KeyboardInterrupt
 
-    previous = signal.signal(signal.SIGINT, interrupt)  # a job in the background starts with Ctrl-C ignored
+    previous = signal.signal(signal.SIGINT, interrupt)
     try:
         threading.Timer(1, _thread.interrupt_main).start()
         result = blotto.best_response(field, time_limit=120)

@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamesbook import equilibrium
-from gamesbook.equilibrium.matrix import highs, simplex, solver
+from gamesbook.equilibrium.matrix import simplex, solver
 
 TINY = Fraction(1, 10**25)
 
@@ -221,9 +221,7 @@ def test_one_huge_payoff_does_not_blind_the_float_guess(monkeypatch):
 )
 def test_ctrl_c_stops_highs_cleanly(monkeypatch, solve):
     steps = count(1)
-    monkeypatch.setattr(
-        highs.tqdm, "update", lambda _: next(steps) == 1 and signal.raise_signal(signal.SIGINT)
-    )
+    monkeypatch.setattr("tqdm.tqdm.update", lambda _: next(steps) == 1 and signal.raise_signal(signal.SIGINT))
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):

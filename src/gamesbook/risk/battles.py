@@ -12,9 +12,9 @@ import pandas as pd
 
 from gamesbook._core.annotations import checked
 from gamesbook.risk import _kernels
-from gamesbook.risk.dice import chances
 from gamesbook.risk.endings import certain, fight
 from gamesbook.risk.exact import exact_endings
+from gamesbook.risk.rolls import chances
 from gamesbook.risk.rules import CLASSIC, Rules, armies, as_rules
 
 MAX_TABLE_CELLS = 30_000_000

@@ -2,25 +2,15 @@
 
 import dataclasses
 import math
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from gamesbook._core.annotations import Estimate, checked_except
-from gamesbook._core.checks import is_list
 from gamesbook._core.checks import probability as check_probability
 from gamesbook._core.jobs import progress
-from gamesbook.risk._kernels import Floats
-from gamesbook.risk.dice import roll
-from gamesbook.risk.endings import ALL_DIGITS, certain, fight
-from gamesbook.risk.rules import CLASSIC, MAX_ARMIES, Rules, armies, as_rules
-
-MAX_TERRITORIES = 100
-
-Armies = int | Iterable[int]
+from gamesbook.risk.routes import MAX_TERRITORIES, Armies, RulesOfEach, central_range, plan_route
+from gamesbook.risk.rules import CLASSIC, armies
 
 
 @checked_except("share")
@@ -39,22 +29,23 @@ class Campaign:
         the chance to ``take`` it, and the mean ``survivors`` if so, before leaving a garrison.
     survivors
         The chance of taking every territory with each number of attackers left.
+    farthest
+        How many territories fall with the best of luck. It tells an impossible conquest from one whose chance
+        is too small for a float.
     """
 
     win_probability: float
     expected_survivors: Estimate
     stages: pd.DataFrame = dataclasses.field(repr=False)
     survivors: "pd.Series[float]" = dataclasses.field(repr=False)
+    farthest: int = dataclasses.field(default=MAX_TERRITORIES, repr=False)
 
     def likely_survivors(self, share: float = 0.8) -> tuple[int, int]:
         """Return a central range that holds the survivors of at least `share` of the successful campaigns."""
-        tail = (1 - check_probability(share, "share")) / 2
+        share = check_probability(share, "share")
         if self.survivors.empty:
             raise ValueError("This campaign cannot succeed, so it has no survivors.")
-        up_to = np.cumsum(self.survivors.to_numpy())
-        up_to /= up_to[-1]
-        low, high = self.survivors.index.to_numpy()[[np.argmax(up_to > tail), np.argmax(up_to >= 1 - tail)]]
-        return int(low), int(high)
+        return central_range(self.survivors.index.to_numpy(), np.asarray(self.survivors, float), share)
 
 
 def campaign(
@@ -62,8 +53,10 @@ def campaign(
     territories: Armies,
     *,
     garrison: Armies = 1,
-    rules: Rules | str = CLASSIC,
+    rules: RulesOfEach = CLASSIC,
     retreat_at: int = 0,
+    reserve: int = 0,
+    rounds: int | None = None,
 ) -> Campaign:
     """Return how far an attack on a chain of territories gets, moving on with all but a garrison each time.
 
@@ -76,9 +69,13 @@ def campaign(
     garrison
         The armies left in each conquest but the last: one number, or one for each of those.
     rules
-        A `Rules`, or "classic", "capital" or "zombies".
+        A `Rules`, or "classic", "capital" or "zombies": one for all territories, or a list with one for each.
     retreat_at
-        Stop once this many attackers or fewer are left, in a battle or between two.
+        Stop once this many attackers or fewer are left, in a battle or between two. Until then they all roll.
+    reserve
+        Keep this many attackers out of the dice, so that they cannot be lost. They march on with the rest.
+    rounds
+        Give up on a territory after this many rolls.
 
     Examples
     --------
@@ -86,21 +83,21 @@ def campaign(
     >>> result = risk.campaign(20, [3, 4, 5])
     >>> round(result.win_probability, 4), round(result.expected_survivors, 2)
     (0.9188, 9.33)
+    >>> [round(risk.campaign(6, 3, **{how: 3}).win_probability, 3) for how in ("retreat_at", "reserve")]
+    [0.628, 0.47]
     """
-    attackers, retreat_at = armies(attackers, "attackers"), armies(retreat_at, "retreat_at")
-    route = check_route(territories, garrison)
-    rows = []
-    fought = _advance(attackers, route, as_rules(rules), retreat_at, ALL_DIGITS)
-    for (reach, wins), (defenders, _) in zip(progress(fought, "Territories", len(route)), route, strict=True):
+    attackers = armies(attackers, "attackers")
+    route, rows = plan_route(territories, garrison, rules, retreat_at, reserve, rounds), []
+    fought = progress(route.advance(attackers), "Territories", len(route.territories))
+    for (reach, wins), (defenders, _, _) in zip(fought, route.territories, strict=True):
         take = float(wins.sum())
         mean = float(np.arange(len(wins)) @ (wins / take)) if take else math.nan
         rows.append((defenders, min(reach, 1.0), min(take, 1.0), mean))
     index = pd.RangeIndex(1, len(rows) + 1, name="territory")
     stages = pd.DataFrame(rows, index, columns=["defenders", "reach", "take", "survivors"])
     (left,) = wins.nonzero()
-    return Campaign(
-        *rows[-1][2:], stages, pd.Series(wins[left], pd.Index(left, name="attackers"), name="probability")
-    )
+    survivors = pd.Series(wins[left], pd.Index(left, name="attackers"), name="probability")
+    return Campaign(*rows[-1][2:], stages, survivors, route.farthest(attackers))
 
 
 def armies_needed(
@@ -108,8 +105,10 @@ def armies_needed(
     probability: float = 0.8,
     *,
     garrison: Armies = 1,
-    rules: Rules | str = CLASSIC,
+    rules: RulesOfEach = CLASSIC,
     retreat_at: int = 0,
+    reserve: int = 0,
+    rounds: int | None = None,
 ) -> int:
     """Return the fewest attackers that win a battle or a campaign with at least this probability.
 
@@ -121,76 +120,4 @@ def armies_needed(
     >>> risk.armies_needed(1000, 0.5), risk.armies_needed([3, 4, 5], 0.9)
     (855, 20)
     """
-    target, retreat_at = check_probability(probability, "probability"), armies(retreat_at, "retreat_at")
-    route, checked = check_route(territories, garrison), as_rules(rules)
-    digits = min(25 - math.log10(target), ALL_DIGITS)
-
-    def enough(attackers: int) -> bool:
-        for _, wins in _advance(attackers, route, checked, retreat_at, digits):
-            if wins.sum() < target * (1 - 1e-14):
-                return False
-        return True
-
-    if (
-        any(defenders for defenders, _ in route)
-        and not roll(checked.attacker_dice, 1, rules=checked).defender_losses
-    ):
-        raise ValueError("With that bonus the last defender cannot lose, so no army is enough.")
-    # Under odd rules a second die can do harm, so the smallest armies are tried one by one.
-    low = checked.attacker_dice + 1
-    if small := next((attackers for attackers in range(1, low) if enough(attackers)), None):
-        return small
-    high = min(max(sum(map(sum, route)) + retreat_at, low), MAX_ARMIES)
-    while not enough(high):
-        if high == MAX_ARMIES:
-            raise ValueError(
-                f"A chance of {target:.10g} takes more than {MAX_ARMIES:,} attackers, which is the limit."
-            )
-        low, high = high + 1, min(2 * high, MAX_ARMIES)
-    return low + bisect_left(range(low, high), True, key=enough)
-
-
-def check_route(territories: Armies, garrison: Armies) -> list[tuple[int, int]]:
-    """Return the defenders of each territory with the garrison to leave there, or raise ValueError."""
-    defenders = _each(territories, "defenders")
-    if not defenders:
-        raise ValueError(
-            "A campaign needs at least one territory. List the defenders of each, such as [3, 4, 5]."
-        )
-    armies(sum(defenders), "The total of the defenders")
-    garrisons = _each(garrison, "garrison")
-    if not isinstance(garrison, Iterable):
-        garrisons *= len(defenders) - 1
-    if len(garrisons) != len(defenders) - 1:
-        raise ValueError(
-            f"garrison must be one number, or one for each conquest but the last: {len(defenders) - 1} here, "
-            f"not {len(garrisons)}."
-        )
-    return list(zip(defenders, [*garrisons, 0], strict=True))
-
-
-def _each(given: Armies, name: str) -> list[int]:
-    if getattr(given, "ndim", 0) > 1:
-        raise ValueError(
-            f"{name} must be a list, such as [3, 4, 5], not a table. Give one row or one column of it."
-        )
-    listed = (
-        list(islice(given, MAX_TERRITORIES + 1))
-        if isinstance(given, Iterable) and is_list(given)
-        else [given]
-    )
-    if len(listed) > MAX_TERRITORIES:
-        raise ValueError(f"There are more than {MAX_TERRITORIES} territories, which is the limit.")
-    return [armies(each, name) for each in listed]
-
-
-def _advance(
-    attackers: int, route: list[tuple[int, int]], rules: Rules, retreat_at: int, digits: float
-) -> Iterator[tuple[float, Floats]]:
-    """Yield, for each territory, the chance of attacking it and the chances of taking it with each number left."""
-    army = certain(attackers)
-    for defenders, garrison in route:
-        army[: 1 + (retreat_at if defenders else 0)] = 0
-        wins = fight(army, defenders, rules, retreat_at, digits).wins if defenders and army.any() else army
-        yield float(army.sum()), wins
-        army = wins[garrison:].copy()
+    return plan_route(territories, garrison, rules, retreat_at, reserve, rounds).needed(probability)

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from gamesbook._core.annotations import checked
 from gamesbook.risk.battles import check_battle
-from gamesbook.risk.dice import chances
+from gamesbook.risk.rolls import chances
 from gamesbook.risk.rules import CLASSIC, Rules
 
 MAX_STATES = 300_000

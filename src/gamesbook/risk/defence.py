@@ -12,7 +12,7 @@ from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
 from gamesbook.risk import _kernels
 from gamesbook.risk.battles import as_frame, check_battle, empty_table, shifted_table, win_probability
-from gamesbook.risk.dice import given_attack
+from gamesbook.risk.rolls import given_attack
 from gamesbook.risk.rules import CLASSIC, Rules
 
 MAX_DEFENCE_WORK = 1_000_000_000  # states x attacker's rolls x choices; some seconds

@@ -17,10 +17,9 @@ import numpy as np
 
 from gamesbook.risk import _kernels
 from gamesbook.risk._kernels import Floats
-from gamesbook.risk.dice import chances
-from gamesbook.risk.rules import Rules
+from gamesbook.risk.rolls import chances
+from gamesbook.risk.rules import ALL_DIGITS, Rules
 
-ALL_DIGITS = 332
 _SCALE = 2.0**510  # a product of two scaled chances still fits
 
 

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from fractions import Fraction
 
-from gamesbook.risk.dice import all_rolls
+from gamesbook.risk.rolls import all_rolls
 from gamesbook.risk.rules import Rules
 
 MAX_EXACT_ARMIES = 500

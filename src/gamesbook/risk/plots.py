@@ -288,9 +288,8 @@ def stages(result: Campaign, ax: Axes | None = None) -> Axes:
         theme.whole_ticks(ax.xaxis)
     ax.set(xlabel="Territory" + " (defenders)" * has_room, ylabel="Probability")
     ax.set(xlim=(0.3, len(table) + 0.7), ylim=(0, 1.03))
-    ax.set_title(
-        textwrap.fill(f"The chance of going all the way is {percent(result.win_probability)}", _LINE)
-    )
+    chance = percent(result.win_probability, possible=getattr(result, "farthest", 0) >= len(table))
+    ax.set_title(textwrap.fill(f"The chance of going all the way is {chance}", _LINE))
     theme.as_percent(ax.yaxis)
     _legend_below(ax, 2 + has_room)
     return ax

@@ -10,6 +10,7 @@ MAX_ARMIES = 2_000_000
 MAX_DICE = 10
 MAX_FACES = 100
 MAX_SORTED_ROLLS = 6000  # for one side; this also keeps every count of rolls below 2**53
+ALL_DIGITS = 332  # a chance below 10 ** -332 cannot affect a float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,15 +76,16 @@ CLASSIC = Rules()
 CAPITAL = Rules(defender_dice=3)
 ZOMBIES = Rules(ties="attacker")
 PRESETS = {"classic": CLASSIC, "capital": CAPITAL, "zombies": ZOMBIES}
+_NAMED = PRESETS | {"ordinary": CLASSIC}  # as the calculator calls a territory
 
 
 def as_rules(rules: Rules | str) -> Rules:
     """Return `rules`, or the preset of that name."""
     if isinstance(rules, Rules):
         return rules
-    if not isinstance(rules, str) or rules not in PRESETS:
+    if not isinstance(rules, str) or rules not in _NAMED:
         raise ValueError(f"rules must be one of {', '.join(PRESETS)}, not {rules!r}.")
-    return PRESETS[rules]
+    return _NAMED[rules]
 
 
 def house_rules(preset: Rules | str = CLASSIC, **changes: Any) -> Rules:

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import progress
-from gamesbook.risk.campaigns import Armies, check_route
-from gamesbook.risk.rules import CLASSIC, Rules, armies, as_rules
+from gamesbook.risk.routes import Armies, RulesOfEach, plan_route
+from gamesbook.risk.rules import CLASSIC, armies
 
 MAX_TRIALS = 1_000_000
 MAX_SIMULATED_ARMIES = 20_000
@@ -21,8 +21,10 @@ def simulate(
     seed: int = 0,
     *,
     garrison: Armies = 1,
-    rules: Rules | str = CLASSIC,
+    rules: RulesOfEach = CLASSIC,
     retreat_at: int = 0,
+    reserve: int = 0,
+    rounds: int | None = None,
 ) -> pd.DataFrame:
     """Play a battle or a campaign `trials` times. The other arguments are those of `campaign`.
 
@@ -38,10 +40,10 @@ def simulate(
     >>> bool(abs(risk.simulate(10, 10).won.mean() - 0.5676) < 0.02)
     True
     """
-    attackers, retreat_at = armies(attackers, "attackers"), armies(retreat_at, "retreat_at")
-    route, rules = check_route(territories, garrison), as_rules(rules)
+    attackers = armies(attackers, "attackers")
+    route = plan_route(territories, garrison, rules, retreat_at, reserve, rounds)
     total = armies(
-        attackers + sum(each for each, _ in route),
+        attackers + sum(each.defenders for each in route.territories),
         "The total of the armies to simulate",
         MAX_SIMULATED_ARMIES,
     )
@@ -49,26 +51,27 @@ def simulate(
     rng = np.random.default_rng(whole_number(seed, "seed", 0))
 
     army, standing = np.full(trials, attackers), np.zeros(trials, int)
-    taken, rounds, marching = np.zeros(trials, int), np.zeros(trials, int), np.ones(trials, bool)
-    for defenders, stay in route:
+    taken, rolled, marching = np.zeros(trials, int), np.zeros(trials, int), np.ones(trials, bool)
+    for defenders, stay, kind in route.territories:
         standing[marching] = defenders
-        for _ in progress(range(attackers + defenders), "Rolling"):
-            (fighting,) = np.nonzero(marching & (standing > 0) & (army > retreat_at))
+        for _ in progress(range(route.rounds or attackers + defenders), "Rolling"):
+            (fighting,) = np.nonzero(marching & (standing > 0) & (army > route.stop_at))
             if not len(fighting):
                 break
-            attack = _throw(rng, army[fighting], rules.attacker_dice, rules.faces, rules.attacker_bonus)
-            defence = _throw(rng, standing[fighting], rules.defender_dice, rules.faces, rules.defender_bonus)
+            rolling = army[fighting] - route.reserve
+            attack = _throw(rng, rolling, kind.attacker_dice, kind.faces, kind.attacker_bonus)
+            defence = _throw(rng, standing[fighting], kind.defender_dice, kind.faces, kind.defender_bonus)
             for mine, theirs in zip(attack, defence, strict=False):
                 paired = (mine > 0) & (theirs > 0)
-                won = mine > theirs if rules.ties == "defender" else mine >= theirs
+                won = mine > theirs if kind.ties == "defender" else mine >= theirs
                 army[fighting] -= paired & ~won
                 standing[fighting] -= paired & won
-            rounds[fighting] += 1
+            rolled[fighting] += 1
         marching &= (standing == 0) & (army > 0)
         taken += marching
         army[marching] = np.maximum(army[marching] - stay, 0)
     return pd.DataFrame(
-        {"won": marching, "taken": taken, "attackers": army, "defenders": standing, "rounds": rounds}
+        {"won": marching, "taken": taken, "attackers": army, "defenders": standing, "rounds": rolled}
     )
 
 

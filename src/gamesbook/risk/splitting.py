@@ -11,8 +11,9 @@ from gamesbook._core.jobs import progress
 from gamesbook.risk import _kernels
 from gamesbook.risk._kernels import Floats
 from gamesbook.risk.battles import empty_table, shifted_table
-from gamesbook.risk.campaigns import Armies, campaign, check_route
-from gamesbook.risk.dice import chances
+from gamesbook.risk.campaigns import campaign
+from gamesbook.risk.rolls import chances
+from gamesbook.risk.routes import Armies, check_route
 from gamesbook.risk.rules import CLASSIC, Rules, armies, as_rules
 
 MAX_SPLIT_ARMIES = 300

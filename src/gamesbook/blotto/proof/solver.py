@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from gamesbook._core.annotations import Workers, checked, checked_except
 from gamesbook._core.checks import whole_number
-from gamesbook._core.jobs import pool, task
+from gamesbook._core.jobs import pool, progress_bar, task
 from gamesbook.blotto import matches
 from gamesbook.blotto.climbing import search
 from gamesbook.blotto.field import Field
@@ -188,7 +188,7 @@ class _Proof:
         """Prove lower and lower ceilings. Each claim is chosen to cost several times the last, so little is wasted."""
         problem = branching.prepare(self.field)
         step, cost = (self.ceiling - self.goal) / 16, 0
-        bar = tqdm(desc="Proving", unit=" boxes", unit_scale=True, delay=2, mininterval=0.5, leave=False)
+        bar = progress_bar(desc="Proving", unit=" boxes", unit_scale=True)
         with bar, pool(n_jobs) as parallel:
             while self.ceiling >= self.goal:
                 before, previous = self.boxes, self.ceiling

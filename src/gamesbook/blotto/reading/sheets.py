@@ -16,6 +16,10 @@ TOP_ROWS = 100  # the header is among these, and they show which columns hold nu
 MAX_ROWS = MAX_ENTRIES + TOP_ROWS
 
 
+class TooLarge(FieldError):
+    """A table has too many rows or columns."""
+
+
 @dataclass(frozen=True)
 class Sheet:
     """The rows that are not empty, padded to one width, with the numbers that a spreadsheet shows."""
@@ -63,9 +67,9 @@ def collect(records: Iterable[tuple[int, Iterable[str]]]) -> Sheet:
 def check_size(rows: int, columns: int) -> None:
     """Refuse a table that is past the limits."""
     if rows > MAX_ROWS:
-        raise FieldError(f"It has more than {MAX_ENTRIES:,} entries, which is the limit.")
+        raise TooLarge(f"It has more than {MAX_ENTRIES:,} entries, which is the limit.")
     if columns > MAX_COLUMNS:
-        raise FieldError(
+        raise TooLarge(
             f"It has {columns:,} columns, but the limits are {MAX_COLUMNS:,} columns and {MAX_CASTLES} castles. "
             "Give each entry a row."
         )

@@ -1,6 +1,7 @@
 """Open a path, an open file or a DataFrame as a sheet."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import IO
@@ -8,7 +9,7 @@ from typing import IO
 import pandas as pd
 
 from gamesbook.blotto.field import FieldError
-from gamesbook.blotto.reading.cells import as_text
+from gamesbook.blotto.reading.cells import as_text, is_number
 from gamesbook.blotto.reading.sheets import MAX_BYTES, Sheet, check_size, collect
 from gamesbook.blotto.reading.text import open_text
 from gamesbook.blotto.reading.workbooks import SIGNATURES, SUFFIXES, open_workbook
@@ -28,7 +29,22 @@ def title(source: Source) -> str:
 
 
 def open_sheet(source: Source, sheet: str | None, encoding: str | None, soldiers: int | None) -> Sheet:
-    """Read `source`. A path's suffix says whether it is a workbook, and an open file's first bytes do."""
+    """Read `source` as a sheet of entries."""
+    opened = open_source(source, sheet)
+    return opened if isinstance(opened, Sheet) else open_text(opened, encoding, soldiers)
+
+
+def open_source(
+    source: Source,
+    sheet: str | None,
+    is_numeric: Callable[[str], bool] = is_number,
+    max_bytes: int | None = None,
+) -> Sheet | str | bytes:
+    """Return the sheet of a workbook or a DataFrame, or the contents of any other file.
+
+    A path's suffix says whether it is a workbook, and an open file's first bytes do.
+    """
+    limit = max_bytes or MAX_BYTES
     if isinstance(source, pd.DataFrame):
         _refuse_a_sheet(sheet, "a DataFrame")
         return _from_frame(source)
@@ -37,12 +53,12 @@ def open_sheet(source: Source, sheet: str | None, encoding: str | None, soldiers
             path = Path(source).expanduser()
             if not path.is_file():
                 raise FieldError("It is a folder, not a file." if path.is_dir() else "There is no such file.")
-            _check_bytes(path.stat().st_size)
+            _check_bytes(path.stat().st_size, limit)
             data: str | bytes = path.read_bytes()
             is_workbook = path.suffix.lower() in SUFFIXES
         else:
-            data = source.read(MAX_BYTES + 1)
-            _check_bytes(len(data))
+            data = source.read(limit + 1)
+            _check_bytes(len(data), limit)
             is_workbook = isinstance(data, bytes) and data.startswith(SIGNATURES)
     except OSError as error:
         raise FieldError(f"It cannot be read: {error.strerror or error}.") from error
@@ -51,14 +67,14 @@ def open_sheet(source: Source, sheet: str | None, encoding: str | None, soldiers
             "It is not text in the encoding that it was opened with. Open it with 'rb'."
         ) from error
     if is_workbook and isinstance(data, bytes):
-        return open_workbook(data, sheet)
+        return open_workbook(data, sheet, is_numeric)
     _refuse_a_sheet(sheet, "a text file")
-    return open_text(data, encoding, soldiers)
+    return data
 
 
-def _check_bytes(size: int) -> None:
-    if size > MAX_BYTES:
-        raise FieldError(f"It takes {size / 1e6:,.0f} MB or more, but the limit is {MAX_BYTES // 10**6} MB.")
+def _check_bytes(size: int, limit: int) -> None:
+    if size > limit:
+        raise FieldError(f"It takes {size / 1e6:,.0f} MB or more, but the limit is {limit // 10**6} MB.")
 
 
 def _refuse_a_sheet(sheet: str | None, kind: str) -> None:

@@ -26,12 +26,7 @@ _MESSAGE = re.compile(
 
 def open_text(data: str | bytes, encoding: str | None, soldiers: int | None) -> Sheet:
     """Return the sheet in a text file."""
-    text, assumed = (data, None) if isinstance(data, str) else _decode(data, encoding)
-    if text[:1000].count("\0") > 10:
-        raise FieldError(
-            "It is not plain text. Save it as CSV, give a workbook its .xlsx suffix, or state its encoding."
-        )
-    lines = io.StringIO(text.removeprefix("\ufeff"), newline="").readlines()
+    lines, doubtful = text_lines(data, encoding)
     opening = [line[:_SAMPLED] for line in lines[: 3 * TOP_ROWS]]
     samples = {each: _sample(opening, each) for each in _SEPARATORS}
     separator = max(samples, key=lambda each: _score(samples[each], each))
@@ -42,12 +37,22 @@ def open_text(data: str | bytes, encoding: str | None, soldiers: int | None) -> 
         is_table = is_table and separator != " " and any(_freed(row) > 1 for row in samples[separator])
 
     def records() -> Iterator[list[str]]:
-        return _records(lines, separator) if is_table else ([line.strip()] for line in lines)
+        return split_records(lines, separator) if is_table else ([line.strip()] for line in lines)
 
     if len(lines) > MAX_ROWS:
         check_size(sum(map(any, records())), 0)  # before the slow work on each cell
-    doubtful = assumed if assumed and not assumed.startswith("utf") else None
     return replace(collect(enumerate(records(), start=1)), assumed_encoding=doubtful)
+
+
+def text_lines(data: str | bytes, encoding: str | None) -> tuple[list[str], str | None]:
+    """Return the lines of a text file, and its encoding if that was assumed and is not Unicode."""
+    text, assumed = (data, None) if isinstance(data, str) else _decode(data, encoding)
+    if text[:1000].count("\0") > 10:
+        raise FieldError(
+            "It is not plain text. Save it as CSV, give a workbook its .xlsx suffix, or state its encoding."
+        )
+    lines = io.StringIO(text.removeprefix("\ufeff"), newline="").readlines()
+    return lines, assumed if assumed and not assumed.startswith("utf") else None
 
 
 def _decode(data: bytes, encoding: str | None) -> tuple[str, str | None]:
@@ -136,7 +141,8 @@ def _stuck_number(row: list[str]) -> re.Match[str] | None:
     return _STUCK.fullmatch(mask(row[first - 1][-200:])) if first else None
 
 
-def _records(lines: list[str], separator: str) -> Iterator[list[str]]:
+def split_records(lines: list[str], separator: str) -> Iterator[list[str]]:
+    """Return the cells of each record, and refuse a quotation mark that is left open."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     start = 0
     try:

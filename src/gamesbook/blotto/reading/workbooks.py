@@ -3,6 +3,7 @@
 import io
 import zlib
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 from zipfile import BadZipFile
@@ -10,7 +11,7 @@ from zipfile import BadZipFile
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from gamesbook.blotto.field import FieldError
-from gamesbook.blotto.reading.cells import as_text, is_number
+from gamesbook.blotto.reading.cells import as_text
 from gamesbook.blotto.reading.compacting import GAP, SKIP, compact, table_width
 from gamesbook.blotto.reading.runs import plan_length
 from gamesbook.blotto.reading.sheets import TOP_ROWS, Sheet, check_size, collect
@@ -22,8 +23,8 @@ SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DAMAGE = (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, OverflowError)
 
 
-def open_workbook(data: bytes, name: str | None) -> Sheet:
-    """Return the worksheet called `name`, or else the only visible one that holds numbers."""
+def open_workbook(data: bytes, name: str | None, is_numeric: Callable[[str], bool]) -> Sheet:
+    """Return the worksheet called `name`, or else the only visible one that holds numeric cells."""
     try:
         data, numbers, shows_errors = compact(data) if data.startswith(b"PK") else (data, None, False)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
@@ -36,7 +37,7 @@ def open_workbook(data: bytes, name: str | None) -> Sheet:
     except _DAMAGE as error:
         raise FieldError(f"It does not open as a workbook ({error}). Save it again, or as CSV.") from error
     tops = {each: sheet.rows[:TOP_ROWS] for each, sheet in sheets.items()}
-    tables = [each for each, top in tops.items() if any(sum(map(is_number, row)) >= 2 for row in top)]
+    tables = [each for each, top in tops.items() if any(sum(map(is_numeric, row)) >= 2 for row in top)]
     tables = tables or [
         each for each, top in tops.items() if sum(any(map(plan_length, row)) for row in top) > 1
     ]

@@ -27,6 +27,19 @@ def beats(game: Game) -> NDArray[np.bool_]:
     return np.array([[payoff.numerator > 0 for payoff in row] for row in game.matrix()])
 
 
+def unbeaten_plans(game: Game) -> list[Plan]:
+    """Return the allocations that no other beats. Between equal armies, each is an equilibrium all by itself.
+
+    Examples
+    --------
+    >>> from gamesbook import equilibrium
+    >>> equilibrium.unbeaten_plans(equilibrium.Game(3, 3, [1, 5]))
+    [(0, 3)]
+    """
+    wins, plans = beats(game), game.allocations()
+    return [plans[k] for k in np.flatnonzero(~wins.any(axis=0))]
+
+
 def beat_triangles(game: Game) -> Iterator[tuple[Plan, Plan, Plan]]:
     """Return an iterator over the rings of three allocations in which each beats the next, every ring once.
 

@@ -5,8 +5,14 @@ import operator
 from fractions import Fraction
 from typing import Any
 
-from gamesbook.equilibrium.matrix.payoffs import exact_matrix, over_one_denominator
-from gamesbook.equilibrium.matrix.solver import solve_matrix
+from gamesbook.equilibrium.matrix.checker import check_matrix
+from gamesbook.equilibrium.matrix.payoffs import (
+    exact_matrix,
+    mirrored,
+    over_one_denominator,
+    whole_matrix,
+)
+from gamesbook.equilibrium.matrix.solver import Solution, optimal_rows, solve_matrix, with_labels
 
 MAX_STRATEGIES = 200
 MAX_CORNERS = 1000
@@ -14,6 +20,30 @@ MAX_CORNERS = 1000
 
 class TooManyCorners(ValueError):
     """The equilibria of a game are too many to list."""
+
+
+def other_equilibrium(rows: Any) -> Solution | None:
+    """Return an equilibrium other than that of `solve_matrix`, or None if there is no other.
+
+    Each player's mix differs from the first equilibrium's, unless it is that player's only optimal mix.
+
+    Examples
+    --------
+    >>> from gamesbook import equilibrium
+    >>> equilibrium.other_equilibrium([[3, -1], [-2, 1]]) is None
+    True
+    >>> equilibrium.other_equilibrium([[1, -1], [-1, 1], [0, 0]]) is None
+    False
+    """
+    matrix = exact_matrix(rows)
+    first = solve_matrix(matrix)
+    row, column = (
+        next((mix for mix in optimal_rows(whole_matrix(side)[0], "different") if mix != known), known)
+        for side, known in ((matrix, first.row), (mirrored(matrix), first.column))
+    )
+    other = with_labels(Solution(first.value, row, column), rows)
+    check_matrix(matrix, other.value, row, column)
+    return None if other == first else other
 
 
 def extreme_strategies(rows: Any) -> list[tuple[Fraction, ...]]:

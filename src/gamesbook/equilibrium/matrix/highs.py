@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import highspy
-from tqdm import tqdm
+
+from gamesbook._core.jobs import progress_bar
 
 
 def quiet() -> highspy.Highs:
@@ -19,7 +20,7 @@ def quiet() -> highspy.Highs:
 
 def run(highs: highspy.Highs) -> bool:
     """Solve, and return whether an optimum was found."""
-    bar = tqdm(desc="Linear program", unit=" steps", delay=2, mininterval=0.5, leave=False)
+    bar = progress_bar(desc="Linear program", unit=" steps")
     with bar, _postponed_interrupts() as heard:
 
         def step(event: Any) -> None:

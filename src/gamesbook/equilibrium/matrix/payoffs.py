@@ -16,6 +16,7 @@ MAX_CELLS = 1_000_000
 _LARGEST_FLOAT = 1e280
 
 Matrix = list[list[Fraction]]
+Labels = tuple[str, ...]
 
 
 def exact(number: Any, name: str) -> Fraction:
@@ -57,6 +58,32 @@ def exact_matrix(rows: Any) -> Matrix:
         [cell if type(cell) is Fraction else _payoff(cell, i, j) for j, cell in enumerate(row)]
         for i, row in enumerate(table)
     ]
+
+
+def labels_of(rows: Any) -> tuple[Labels | None, Labels | None]:
+    """Return the labels of a DataFrame's rows and columns. An index that only counts from 0 has none."""
+
+    def labels(axis: Any) -> Labels | None:
+        return None if list(axis) == list(range(len(axis))) and axis.name is None else tuple(map(str, axis))
+
+    return (labels(rows.index), labels(rows.columns)) if hasattr(rows, "columns") else (None, None)
+
+
+def names_of(labels: Labels | None, count: int) -> Labels:
+    """Return what to call a player's strategies: their labels, or else their numbers from 1."""
+    return labels or tuple(str(number + 1) for number in range(count))
+
+
+def mirrored(matrix: Matrix) -> Matrix:
+    """Return the game as the column player sees it, with their strategies as the rows."""
+    return [[-payoff for payoff in column] for column in zip(*matrix, strict=True)]
+
+
+def whole_matrix(matrix: Matrix) -> tuple[list[list[int]], int]:
+    """Return the payoffs as numerators over their least common denominator."""
+    cells, unit = over_one_denominator([payoff for row in matrix for payoff in row])
+    width = len(matrix[0])
+    return [cells[first : first + width] for first in range(0, len(cells), width)], unit
 
 
 def float_matrix(rows: Any) -> NDArray[np.float64]:

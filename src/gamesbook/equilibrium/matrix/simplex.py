@@ -8,13 +8,14 @@ Variables are numbered: the n columns, then the m slacks, then one artificial va
 
 import itertools
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from flint import fmpq, fmpq_mat
 
 from gamesbook._core.jobs import progress
 
 Positive = Sequence[Sequence[int]]
+Preference = Literal["different", "punishing"]
 
 
 class Basis(NamedTuple):
@@ -38,8 +39,7 @@ def weights(payoffs: Positive, basis: Basis) -> tuple[list[fmpq], list[fmpq]]:
 def optimise(payoffs: Positive, start: Basis) -> Basis:
     """Pivot from `start`, which must not be singular but may be infeasible, to an optimal basis."""
     m, n = len(payoffs), len(payoffs[0])
-    variables = [*zip(*payoffs, strict=True), *([int(i == j) for i in range(m)] for j in range(m))]
-    basic = [*start.columns, *(n + i for i in range(m) if i not in start.rows)]
+    variables, basic = _program(payoffs, start)
     levels = _matrix(variables, basic).solve(_column([1] * m)).entries()
     if min(levels) < 0:
         # Raising the artificial variable raises every basic one alike. Let it in, then drive it to zero.
@@ -48,6 +48,31 @@ def optimise(payoffs: Positive, start: Basis) -> Basis:
         basic = _climb([*variables, artificial], [0] * (m + n) + [-1], feasible)
     basic = _climb(variables, [1] * n + [0] * m, basic)
     return Basis([i for i in range(m) if n + i not in basic], sorted(j for j in basic if j < n))
+
+
+def break_tie(payoffs: Positive, optimal: Basis, prefer: Preference) -> list[fmpq]:
+    """Return the columns' weights in the optimal solution that is best by a second aim.
+
+    A "different" one has the most weight outside the basis, so it is the basis's own only if there is no other.
+    A "punishing" one has the most slack: it gains most from the rows that are mistakes.
+    """
+    m, n = len(payoffs), len(payoffs[0])
+    variables, basic = _program(payoffs, optimal)
+    prices = _matrix(variables, basic).transpose().solve(_column([int(j < n) for j in basic]))
+    costs = (fmpq_mat(list(map(list, variables))) * prices).entries()
+    free = [j for j, cost in enumerate(costs) if cost == int(j < n)]  # any other would spoil the first aim
+    gains = [int(j not in basic if prefer == "different" else j >= n) for j in free]
+    basic = [free[k] for k in _climb([variables[j] for j in free], gains, [free.index(j) for j in basic])]
+    levels = dict(zip(basic, _matrix(variables, basic).solve(_column([1] * m)).entries(), strict=True))
+    return [levels.get(j, fmpq(0)) for j in range(n)]
+
+
+def _program(payoffs: Positive, basis: Basis) -> tuple[list[Sequence[int]], list[int]]:
+    """Return each variable's coefficients, and the variables that are basic."""
+    m, n = len(payoffs), len(payoffs[0])
+    slacks = ([int(i == j) for i in range(m)] for j in range(m))
+    basic = [*basis.columns, *(n + i for i in range(m) if i not in basis.rows)]
+    return [*zip(*payoffs, strict=True), *slacks], basic
 
 
 def _climb(variables: Sequence[Sequence[int]], gains: list[int], basic: list[int]) -> list[int]:

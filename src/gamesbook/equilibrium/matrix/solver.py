@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from flint import fmpq, fmpz_mat
@@ -13,7 +13,13 @@ from flint import fmpq, fmpz_mat
 from gamesbook._core.annotations import checked
 from gamesbook.equilibrium.matrix import simplex
 from gamesbook.equilibrium.matrix.checker import check_matrix
-from gamesbook.equilibrium.matrix.payoffs import exact_matrix, over_one_denominator
+from gamesbook.equilibrium.matrix.payoffs import (
+    Labels,
+    exact_matrix,
+    labels_of,
+    over_one_denominator,
+    whole_matrix,
+)
 from gamesbook.equilibrium.matrix.program import Program
 from gamesbook.equilibrium.matrix.simplex import Basis, Positive
 
@@ -31,14 +37,24 @@ class Solution:
         The probability of each row.
     column
         The probability of each column.
+    row_labels
+        The name of each row, if the matrix had labels.
+    column_labels
+        The name of each column, likewise.
     """
 
     value: Fraction
     row: tuple[Fraction, ...]
     column: tuple[Fraction, ...]
+    # These are not fields, so that a solution still unpacks into its three parts.
+    row_labels: ClassVar[Labels | None] = None
+    column_labels: ClassVar[Labels | None] = None
 
     def __repr__(self) -> str:
-        row, column = (", ".join(map(str, side)) for side in (self.row, self.column))
+        row, column = (
+            ", ".join(map("{}: {}".format, labels, mix) if labels else map(str, mix))
+            for labels, mix in ((self.row_labels, self.row), (self.column_labels, self.column))
+        )
         return f"<Solution: value {self.value}, row ({row}), column ({column})>"
 
 
@@ -49,7 +65,7 @@ def solve_matrix(rows: Any) -> Solution:
     ----------
     rows : array_like
         What the column player pays the row player: a list of rows, an array or a DataFrame, of integers or
-        Fractions. A float stands for the decimal that it prints as.
+        Fractions. A float stands for the decimal that it prints as. A DataFrame's labels carry into the solution.
 
     Examples
     --------
@@ -58,27 +74,59 @@ def solve_matrix(rows: Any) -> Solution:
     <Solution: value 1/7, row (3/7, 4/7), column (2/7, 5/7)>
     """
     matrix = exact_matrix(rows)
-    cells, scale = over_one_denominator(list(itertools.chain(*matrix)))
-    width = len(matrix[0])
-    found = solve_integers([cells[first : first + width] for first in range(0, len(cells), width)])
+    whole, scale = whole_matrix(matrix)
+    found = solve_integers(whole)
     solution = Solution(found.value / scale, found.row, found.column)
     check_matrix(matrix, solution.value, solution.row, solution.column)
+    return with_labels(solution, rows)
+
+
+def with_labels(solution: Solution, rows: Any) -> Solution:
+    """Give a new solution the labels of its matrix, and return it."""
+    vars(solution).update(zip(("row_labels", "column_labels"), labels_of(rows), strict=True))
     return solution
+
+
+def two_way_mix(solution: Solution) -> tuple[int, list[int]] | None:
+    """Return a side (0 for rows) that has or mixes just two strategies, and those two, or None."""
+    for side, mix in sorted(enumerate((solution.row, solution.column)), key=lambda each: len(each[1])):
+        if len(two := [k for k, chance in enumerate(mix) if chance or len(mix) == 2]) == 2:
+            return side, two
+    return None
 
 
 def solve_integers(payoffs: list[list[int]], guess: Basis | None = None) -> Solution:
     """Solve a matrix of Python integers, starting from the basis `guess`, or else from HiGHS's."""
-    lowest = min(map(min, payoffs))
-    positive = [[cell - lowest + 1 for cell in row] for row in payoffs]
+    positive, shift = _positive(payoffs)
+    found, _ = _optimum(positive, guess)
+    return Solution(found.value - shift, found.row, found.column)
+
+
+def optimal_rows(
+    payoffs: list[list[int]], prefer: simplex.Preference
+) -> tuple[tuple[Fraction, ...], tuple[Fraction, ...]]:
+    """Return an optimal mix of the rows, and then the optimal mix that does best by the second aim `prefer`."""
+    positive, _ = _positive([[-cell for cell in column] for column in zip(*payoffs, strict=True)])
+    found, basis = _optimum(positive)  # the simplex method moves the columns' weights, so the players swap
+    weights, _ = over_one_denominator(simplex.break_tie(positive, basis, prefer))
+    return found.column, _distribution(weights)
+
+
+def _positive(payoffs: list[list[int]]) -> tuple[Positive, int]:
+    shift = 1 - min(map(min, payoffs))
+    return [[cell + shift for cell in row] for row in payoffs], shift
+
+
+def _optimum(positive: Positive, guess: Basis | None = None) -> tuple[Solution, Basis]:
     start, found = Basis([], []), None
     for basis in _guesses(positive) if guess is None else [guess]:
         with contextlib.suppress(ZeroDivisionError):  # rounding can make a singular basis look sound
             found, start = _if_optimal(positive, basis), basis
         if found:
-            break
-    found = found or _if_optimal(positive, _pivot(positive, start))
+            return found, start
+    found = _if_optimal(positive, basis := _pivot(positive, start))
     assert found is not None
-    return Solution(found.value + lowest - 1, found.row, found.column)
+    return found, basis
 
 
 def _guesses(payoffs: Positive) -> Iterator[Basis]:
