@@ -44,6 +44,7 @@ benchmarks: $(READY)
 	$(BIN)/python benchmarks/equilibrium.py
 	$(BIN)/python benchmarks/risk.py
 	$(BIN)/python benchmarks/ladder.py
+	$(BIN)/python benchmarks/boards.py
 	$(BIN)/python benchmarks/intrinsics.py
 	$(BIN)/python benchmarks/halite.py
 

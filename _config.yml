@@ -26,6 +26,7 @@ sphinx:
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
       - sphinx-mathjax-offline
+      - gamesbook.publishing.rulebook
     nb_render_markdown_format: myst
     myst_heading_anchors: 2
     # Types come from the annotations, for each result and for the arguments that a docstring describes.
@@ -39,7 +40,7 @@ sphinx:
     napoleon_use_ivar: true
     napoleon_use_rtype: true
     # Links to other projects' classes would need a network. A `name` in a docstring is a link only if it has an entry.
-    nitpick_ignore_regex: [["py:class", 'NDArray|array_like|(matplotlib|numpy|pandas|pd|scipy|fractions|collections|pathlib|os|io)\..*'], ["py:obj", ".*"]]
+    nitpick_ignore_regex: [["py:class", 'NDArray|array_like|(matplotlib|numpy|pandas|pd|scipy|pyspiel|fractions|collections|pathlib|os|io)\..*'], ["py:obj", ".*"]]
     html_static_path: [book/_static]
     html_css_files: [book.css, code.css, figures.css, tables.css]
     html_js_files: [figures.js, search.js]

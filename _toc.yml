@@ -20,6 +20,7 @@ parts:
     chapters:
       - file: book/ladder/levels
       - file: book/ladder/deepest
+      - file: book/ladder/rules
   - caption: Halite
     chapters:
       - file: book/halite/bot
@@ -29,11 +30,18 @@ parts:
     chapters:
       - file: book/own/tournament
       - file: book/own/entry
+      - file: book/own/game
+      - file: book/own/bot
+      - file: book/own/attack
+      - file: book/own/matrix
   - caption: Reference
     chapters:
       - file: book/rerunning
       - file: book/own-tournament
       - file: book/reading-a-file
+      - file: book/own-game
+      - file: book/own-bot
+      - file: book/own-matrix
       - file: book/api
       - file: book/api/blotto
       - file: book/api/convergence

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 
 import legible_figures
 import pytest
@@ -12,6 +13,7 @@ os.environ["TQDM_DISABLE"] = "1"  # a progress bar differs from run to run
 os.environ.pop("MPLBACKEND", None)  # nbval's kernels must draw inline
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests already use every core, and idle threads spin
 gc.set_threshold(100_000)  # with so many libraries loaded, frequent collections would take much of the time
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background starts with Ctrl-C ignored
 
 settings.register_profile("gamesbook", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("gamesbook")

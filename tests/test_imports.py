@@ -26,7 +26,7 @@ MAY_USE = {"gamesbook.equilibrium": {"gamesbook.blotto"}}
 ROOMS = {  # a room may import those before it
     "gamesbook": "_core _native stored theme blotto convergence convergence_plots equilibrium risk ladder halite "
     "experiments chapters publishing cli __main__",
-    "gamesbook.equilibrium": "matrix game exact full_size plots experiments",
+    "gamesbook.equilibrium": "matrix reading game exact full_size plots experiments",
     "gamesbook.halite": "engine replays bots imitation arena plots viewer experiments",
 }
 SOURCE = {

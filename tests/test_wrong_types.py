@@ -66,9 +66,11 @@ ALSO_RIGHT = {  # by argument, or by name and argument, where the annotation doe
     "convergence:restart_curve starts": MATRIX,
     "equilibrium:Game.score other": {"grid"},
     "equilibrium:Mix plans": MATRIX,
+    "equilibrium:dominated_strategies rows": MATRIX,
     "equilibrium:entering mix": {"grid"},
     "equilibrium:extreme_strategies rows": MATRIX,
     "equilibrium:fictitious_play rows": MATRIX,
+    "equilibrium:other_equilibrium rows": MATRIX,
     "equilibrium:pure_bounds game": MATRIX,
     "equilibrium:regret_matching rows": MATRIX,
     "equilibrium:solve_matrix rows": MATRIX,
@@ -125,7 +127,9 @@ def valid_call(name, calls, instances):
     parameters = inspect.signature(thing).parameters
 
     def call(**given):
-        in_order = [given.pop(each.name) for each in parameters.values() if each.kind is each.POSITIONAL_ONLY]
+        starred = any(each.kind is each.VAR_POSITIONAL for each in parameters.values())
+        last = inspect.Parameter.VAR_POSITIONAL if starred else inspect.Parameter.POSITIONAL_ONLY
+        in_order = [given.pop(key) for key, each in parameters.items() if each.kind <= last and key in given]
         return thing(*in_order, **given)
 
     named = {key: each for key, each in parameters.items() if each.kind is not each.VAR_KEYWORD}

@@ -1,6 +1,7 @@
 """One small valid call of everything on the API page: the arguments that have no default, or a slow one."""
 
 import dataclasses
+import inspect
 from fractions import Fraction
 from pathlib import Path
 
@@ -166,6 +167,7 @@ def _equilibrium(folder):
     solved, solution = equilibrium.solve_blotto(**armies), equilibrium.solve_matrix(rows)
     field = blotto.Field(game.allocations(), blotto.Rules([1, 1, 1], 4))
     entry, learning = equilibrium.entering(mix, field), equilibrium.fictitious_play(rows, 10)
+    (file := folder / "matrix.csv").write_text("3,-1\n-2,1\n")
     calls = _within(
         "equilibrium",
         Game=armies,
@@ -181,27 +183,33 @@ def _equilibrium(folder):
         beat_triangles={"game": game},
         best_counter={"strategy": plan, "game": game},
         check_blotto={"game": game, "value": solved.value, "row": solved.row, "column": solved.column},
-        check_matrix={"rows": rows, **fields_of(solution)},
+        check_matrix={"rows": rows, "value": solution.value, "row": solution.row, "column": solution.column},
         count_beat_triangles={"game": game},
+        dominated_strategies={"rows": rows},
         entering={"mix": mix, "field": field},
         exploitability={"strategy": plan, "game": game},
         extreme_equilibria={"game": game},
         extreme_strategies={"rows": rows},
         fictitious_play={"rows": rows, "rounds": 10},
+        other_equilibrium={"rows": rows},
         pure_bounds={"game": game},
+        read_matrix={"path": file},
         regret_matching={"rows": rows, "rounds": 10},
         riddler_mix={},
         solve_blotto=armies,
         solve_matrix={"rows": rows},
         solve_points=armies,
         sure_win={"enemy": 2, "values": [1, 1, 1]},
+        unbeaten_plans={"game": game},
     )
     calls |= _within(
         "equilibrium.plots",
         army_values={"values": {4: Fraction(0)}, "enemy": 4},
         beat_graph={"game": equilibrium.Game(1, 1, [1, 2]), "ring": [(0, 1)]},
+        envelope={"rows": rows, "solution": solution},
         learning_curves={"runs": {"one": learning}},
         marginals={"mixes": {"one": mix}, "values": [1, 1, 1]},
+        payoff_grid={"rows": rows, "solution": solution},
         tournament={"entry": entry},
     )
     results = [equilibrium.attack(plan, game, 2), equilibrium.best_counter(plan, game), solved, solution]
@@ -248,30 +256,48 @@ def _ladder(folder):
     game = ladder.game("hexapawn")
     build, strengths = {"game": game, "max_iterations": 2, "games": 10}, {"iterations": [1, 2], "games": 2}
     built, chain = ladder.build(**build), ladder.outcome_chain(game, **strengths)
+    review, board = ladder.review(game, max_iterations=1), ladder.boards.Board(3, 3)
     calls = _within(
         "ladder",
         Game__legal_moves={"state": game.start, "player": 0},
+        Position__after={},
+        differences={"reviews": [review, review]},
+        from_openspiel={"name": "tic_tac_toe"},
+        play={"game": ladder.position(ladder.game("hexapawn", cap=1)), "iterations": 2, "player": 1},
+        review={"game": game, "time_limit": 0.05, "max_iterations": 1, "n_jobs": 1},
+        self_play={"game": game, "iterations": 1, "games": 2},
+        shortest_win={"game": game},
+        Solution__at={"position": ladder.position(game)},
         Solution__flawless={"iterations": 1, "games": 2},
         Solution__near_perfect={"max_iterations": 1},
         build=build,
         game={"name": "hex", "size": 3, "swap": False, "cap": 20},
         outcome_chain={"game": game, **strengths},
         perft={"game": game, "depth": 1},
+        position={"game": game, "state": game.start, "player": 0},
         search={"game": game, "iterations": 2},
         solve={"game": game},
         survey={"game": game, "games": 2},
     )
+    on_board = {"pieces": 3, "cell": 1, "row": 1, "column": 1, "length": 2, "direction": (0, 1)}
+    on_board |= {"rows": 3, "columns": 3}
+    for name in ["", *(f".{each}" for each in vars(type(board)) if each[0] != "_")]:
+        takes = inspect.signature(getattr(board, name[1:], type(board))).parameters
+        calls[f"ladder.boards:Board{name}"] = {key: on_board[key] for key in takes if key in on_board}
     calls |= _within("ladder.bits", mask={"cells": [0, 2]})
     calls |= _within(
         "ladder.plots",
+        by_strength={"reviews": [review]},
         challenges={"ladder": built},
         outcome_chain={"chain": chain},
         outcome_chains={"chains": {"one": chain}, "title": "Chains"},
     )
-    return calls, [game, built, ladder.search(game, 2), ladder.solve(game), ladder.survey(game, 2)]
+    results = [ladder.position(game), ladder.search(game, 2), ladder.solve(game), ladder.survey(game, 2)]
+    return calls, [game, built, review, board, *results]
 
 
 def _halite(folder):
+    (folder / "idle.py").write_text("def agent(observation): return {}")
     state, orders, bots = halite.new_game(), halite.Orders(), [Idle(), Idle()]
     short, seated = {"episode_steps": 3, "games": 2, "n_jobs": 1}, {"state": state, "seat": 0}
     named = {"agents": dict(zip("AB", bots, strict=True)), **short}
@@ -282,6 +308,10 @@ def _halite(folder):
     test = pd.DataFrame(policy.card["test"])
     calls = _within(
         "halite",
+        compare={"one": bots[0], "other": bots[1], "opponents": [], "games": 2, "episode_steps": 3},
+        Submission={"path": folder / "idle.py"},
+        economy={"replay": replay},
+        losses={"replay": replay},
         Bot={},
         Bot__reset={"state": state},
         Bot__seated=seated,
@@ -339,7 +369,16 @@ def _halite(folder):
         planes={"image": image, "names": [imitation.PLANES[0]]},
         scenes={"views": {"first": (state, orders)}, "radius": 1},
     )
-    results = [halite.Fault(0, 1, "ERROR"), league, replay, edge, viewer.player(replay)]
+    comparison, submission = halite.compare(*bots, [], **short), halite.Submission(folder / "idle.py")
+    results = [
+        halite.Fault(0, 1, "ERROR"),
+        comparison,
+        submission,
+        league,
+        replay,
+        edge,
+        viewer.player(replay),
+    ]
     learnt = [policy, imitation.Recipe(), imitation.Symmetry(), imitation.Training(folder, curve, test)]
     return calls, [*results, *learnt, state, orders]
 

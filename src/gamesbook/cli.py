@@ -8,6 +8,7 @@ import signal
 import sys
 import warnings
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -24,7 +25,8 @@ Scheduler = Annotated[
 ]
 
 app = typer.Typer(
-    help="Rerun the chapters of gamesbook on your own data, build the book, get Risk odds, or train a Halite network.",
+    help="Rerun the chapters of gamesbook on your own data, build the book, get Risk odds, play a game, "
+    "or train a Halite network.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -203,7 +205,11 @@ def risk(
         list[str], typer.Argument(help="The defenders of each territory, in order of attack.")
     ],
     rules: Annotated[
-        str, typer.Option(help="classic, capital (3 defending dice) or zombies (attacker wins ties).")
+        str,
+        typer.Option(
+            help="classic, capital (3 defending dice) or zombies (attacker wins ties); "
+            "or one for each territory, as in classic,capital."
+        ),
     ] = "classic",
     garrison: Annotated[
         str, typer.Option(help="Armies left in each conquest but the last, as in 1 or 1,3.")
@@ -218,21 +224,23 @@ def risk(
     ties: Annotated[str | None, typer.Option(help="Who wins ties: defender or attacker.")] = None,
     attacker_bonus: Annotated[int | None, typer.Option(help="Added to the attacker's highest die.")] = None,
     defender_bonus: Annotated[int | None, typer.Option(help="Added to the defender's highest die.")] = None,
+    reserve: Annotated[int, typer.Option(help="Keep this many attackers out of the dice.")] = 0,
+    rounds: Annotated[int | None, typer.Option(help="Give up on a territory after this many rolls.")] = None,
 ) -> None:
     """Print the odds and the likely survivors of an attack in Risk.
 
     For example, with 21 armies on a territory, to attack 3, then 4, then 5: gamesbook risk 20 3 4 5
     """
-    from gamesbook.chapters.parameters import fraction, optional, whole, whole_list
-    from gamesbook.risk import house_rules
+    from gamesbook.chapters.parameters import fraction, items, optional, whole, whole_list
+    from gamesbook.risk.rules import house_rules
     from gamesbook.risk.summary import odds_report
 
     if unknown := next((word for word in (attackers, *defenders) if word.startswith("--")), None):
         raise ValueError(f"There is no option {unknown}. See gamesbook risk --help.")
     if listed := next((word for word in defenders if re.search(r",(?!\d{3}\b)", word)), None):
         raise ValueError(f"Separate territories with spaces, not commas: {listed.replace(',', ' ')}")
-    game = house_rules(
-        rules,
+    changed = partial(
+        house_rules,
         attacker_dice=attacker_dice,
         defender_dice=defender_dice,
         faces=faces,
@@ -240,16 +248,39 @@ def risk(
         attacker_bonus=attacker_bonus,
         defender_bonus=defender_bonus,
     )
+    kinds = [changed(each) for each in items(rules)]
     stays = whole_list(0)("garrison", garrison)
     report = odds_report(
         whole(0)("attackers", attackers),
         [whole(0)("defenders", each) for each in defenders],
         target=optional(fraction)("target", target),
         garrison=stays[0] if len(stays) == 1 else stays,
-        rules=game,
+        rules=kinds[0] if len(kinds) == 1 else kinds,
         retreat_at=retreat_at,
+        reserve=reserve,
+        rounds=rounds,
     )
     typer.echo(report)
+
+
+@app.command()
+def play(
+    game: Annotated[str, typer.Argument(help="A game such as connect_four, or your own, as in my.py:game.")],
+    options: Annotated[str | None, typer.Option(help="The game's options, such as size=4,swap=true.")] = None,
+    iterations: Annotated[
+        int, typer.Option(help="UCT's playouts a move. With 1 it plays at random.")
+    ] = 10_000,
+    second: Annotated[bool, typer.Option("--second", help="Let UCT begin.")] = False,
+    seed: Annotated[int | None, typer.Option(help="The same seed gives the same replies and rolls.")] = None,
+) -> None:
+    """Play a game against UCT.
+
+    For example: gamesbook play hex --options size=5 --second
+    """
+    from gamesbook import ladder
+    from gamesbook.chapters.settings.ladder import load_game
+
+    ladder.play(load_game(game, options), iterations, seed, player=int(second))
 
 
 def main() -> None:

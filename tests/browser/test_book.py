@@ -27,9 +27,12 @@ FAULTS = (Path(__file__).parent / "faults.js").read_text(encoding="utf-8")
 TOOLS = {  # the control, what is typed in it, where the result appears, and what it says
     "blotto/field": ("[name=plan]", "0 6 7 12 12 21 3 32 3 4", "[role=status]", "83.7%: place 1 of"),
     "equilibrium/cycle": ("[name=plan]", "6 0 0", "[role=status]", "exploitability of 1,"),
-    "risk/battles": ("[name=attackers]", "2", "[role=status]", "them all is 0%"),
+    "risk/battles": ("[name=armies]", "3", "[role=status]", "them all is 0%"),
+    "own/attack": ("[name=armies]", "3", "[role=status]", "them all is 0%"),
     "own/tournament": ("[name=find]", "viol", "[role=status]", "Showing 1 of 1."),
     "own/entry": ("[name=plan]", "0 6 7 12 12 21 3 32 3 4", "[role=status]", "83.7%: place 1 of"),
+    "own/game": ("[type=range]", "0", "[role=status]", "The first player moves."),
+    "own/bot": ("[type=range]", "37", ".halite-step", "Step 37"),
     "halite/bot": ("[type=range]", "37", ".halite-step", "Step 37"),
 }
 
@@ -75,7 +78,7 @@ def reports(tmp_path_factory):
 def use_tool(page, name):
     """Type into a chapter's tool, see it answer, and put it back as it was."""
     control, typed, result, expected = TOOLS[name]
-    tool = page.locator(".widget, .halite-player")
+    tool = page.locator(".widget, .halite-player").first
     answer, first = tool.locator(result), tool.locator(control).input_value()
     assert expected not in answer.text_content()
     tool.locator(control).fill(typed)
@@ -234,6 +237,22 @@ def test_the_findings_fit_on_the_first_screen(page, address):
         {each.part for each in all_chapters() if not each.answers}
     )
     assert box["y"] + box["height"] <= DESKTOP["height"]
+
+
+def test_the_risk_calculator_is_one_tap_from_the_front_page_and_answers_on_the_first_screen(
+    page, address, site
+):
+    page.set_viewport_size(SMALL_PHONE)
+    page.goto(f"{address}/book/intro.html")
+    page.locator(".sd-card", has_text="odds of your attack").click()
+    page.wait_for_url("**/attack.html")
+    assert "91.9%" in page.get_by_role("status").inner_text()
+    box = page.get_by_role("status").bounding_box()
+    assert box["y"] + box["height"] < 600
+    assert (site / "attack.html").stat().st_size < 50_000
+    for link in page.locator("a").all():
+        assert (site / link.get_attribute("href")).is_file()
+    assert_suits_any_screen(page, "own/attack")
 
 
 def test_every_link_within_the_book_leads_to_a_file_and_an_anchor(site):

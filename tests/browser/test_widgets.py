@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
-from gamesbook import blotto, equilibrium, halite, risk
+from gamesbook import blotto, equilibrium, halite
 from gamesbook._core.resources import ROOT
 from gamesbook.chapters.page import count, listed, percent
 from gamesbook.chapters.widgets.blotto import plan_scorer
 from gamesbook.chapters.widgets.equilibrium import opponent
-from gamesbook.chapters.widgets.risk import odds_calculator
 from gamesbook.halite import viewer
+from gamesbook.publishing.contents import select
 
 pytestmark = pytest.mark.slow
 
@@ -152,6 +152,18 @@ def test_the_watcher_counters_and_exploitability_is_the_exact_fraction(page, val
         assert f"exploitability of {equilibrium.exploitability(history, game)}," in answer(page)
 
 
+def test_the_opponent_takes_a_plan_as_the_chapters_tables_print_it(page):
+    (chapter,) = select("equilibrium/cycle")
+    outputs = [output.get("data", {}) for cell in chapter.read().cells for output in cell.get("outputs", [])]
+    soup = BeautifulSoup("".join(data.get("text/html", "") for data in outputs), "html.parser")
+    printed = [soup.select_one(f"td[data-label={column}]").text for column in ("strategy", "counter")]
+    page.set_content(opponent(equilibrium.solve_blotto(6, 6, [1, 1, 1])).html)
+    for plan in printed:
+        page.fill("[name=plan]", f"{plan}\t")
+        page.press("[name=plan]", "Enter")
+        assert answer(page).startswith(f"Your {'-'.join(filter(str.isdigit, plan))} meets")
+
+
 def test_the_equilibrium_opponent_draws_from_the_solution(page):
     solution = equilibrium.solve_blotto(6, 6, [1, 1, 1])
     rounds = int(np.lcm.reduce([chance.denominator for chance in solution.column.values()]))
@@ -166,41 +178,6 @@ def test_the_equilibrium_opponent_draws_from_the_solution(page):
     page.fill("[name=plan]", "4 4 4")
     page.press("[name=plan]", "Enter")
     assert answer(page) == "Give 3 numbers, adding up to 6."
-
-
-@pytest.mark.parametrize("preset", risk.PRESETS)
-def test_the_odds_and_survivors_agree_with_python(page, preset):
-    rules = risk.house_rules(preset)
-    page.set_content(odds_calculator(rules, 20, [3, 4, 5]).html)
-    even = risk.armies_needed(500, 0.5, rules=rules)
-    for attackers, defenders, garrison in [
-        (1, [1], 1),
-        (10, [10], 1),
-        (14, [3, 4, 5], 1),
-        (9, [2, 1, 2], 2),
-        (even, [500], 0),
-    ]:
-        for name, text in {
-            "attackers": attackers,
-            "defenders": listed(defenders),
-            "garrison": garrison,
-        }.items():
-            page.fill(f"[name={name}]", str(text))
-        march = risk.campaign(attackers, defenders, garrison=garrison, rules=rules)
-        left = march.survivors / march.win_probability
-        low, high = (left.index[(left.cumsum() >= share).argmax()] for share in (0.1, 0.9))
-        assert 0.001 < march.win_probability < 0.999
-        assert f" is {march.win_probability:.1%}." in answer(page)
-        assert f"have {left @ left.index:.1f} attackers" in answer(page)
-        assert answer(page).endswith(f"from {low} to {high}.")
-
-
-def test_the_calculator_refuses_what_it_cannot_read(page):
-    page.set_content(odds_calculator(risk.CLASSIC, 2, [1, 1, 1]).html)
-    assert answer(page) == "Your chance of taking them all is 0%."
-    for typed, message in (("", "at least 1"), ("600 401", "at most 1000 in all"), ("1,000", "no comma")):
-        page.fill("[name=defenders]", typed)
-        assert message in answer(page)
 
 
 def test_the_halite_board_is_square_when_drawn_and_leaves_no_gap_in_an_untrusted_notebook(page):

@@ -83,6 +83,16 @@ def test_both_chapters_on_a_game_with_a_best_move(tmp_path):
 
 
 @pytest.mark.slow
+def test_a_pure_equilibrium_is_named_and_a_plan_is_taken_as_the_tables_print_it(tmp_path):
+    plans = np.array(equilibrium.Game(8, 8, [1, 2, 3]).allocations())
+    (safe,) = ("-".join(map(str, p)) for p in plans if (np.sign(p - plans) @ [1, 2, 3]).min() >= 0)
+    given = {"soldiers": 8, "values": "1,2,3", "plan": "4\N{NON-BREAKING HYPHEN}3-1", "rounds": 10}
+    (page,) = running.run("equilibrium/cycle", given, tmp_path)
+    assert f"some plan never loses. So you need no dice. Play {safe} every time." in text_of(page)
+    assert "Your 4-3-1 is in the first row." in text_of(page)
+
+
+@pytest.mark.slow
 def test_the_second_chapter_on_an_office_tournament(tmp_path):
     plans = blotto.random_plans(blotto.Rules(range(1, 6), 30), 40)
     pd.DataFrame(plans, columns=[f"Castle {n}" for n in range(1, 6)]).to_csv(

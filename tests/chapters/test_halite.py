@@ -37,7 +37,7 @@ def test_agents_are_files_lists_or_folders_and_never_take_a_bots_name(folder):
 
 
 @pytest.mark.parametrize(
-    ("value", "message"), [("nowhere.py", "not a .py file"), ("", "some text"), ([], "holds no")]
+    ("value", "message"), [("nowhere.py", "no file or folder"), ("", "some text"), ([], "holds no")]
 )
 def test_bad_agents_are_refused(value, message):
     with pytest.raises(ValueError, match=message):

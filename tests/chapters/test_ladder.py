@@ -56,7 +56,7 @@ def test_options_are_read_as_typed(options):
         ({"game": "my.py:absent"}, "could not be loaded"),
         ({"game": "my.py:moves"}, "must be a ladder.Game"),
         ({"game": "my.py:broken"}, "no legal move"),
-        ({"game": "my.py:game", "options": "cap=3"}, "built-in games"),
+        ({"game": "my.py:game", "options": "size=3"}, "no option 'size'. It takes cap"),
         ({"threshold": "40%"}, "at least 0.5"),
         ({"games": "101"}, "must be even"),
         ({"time_limit": "0"}, "positive number of seconds"),

@@ -1,5 +1,6 @@
 """The Risk chapters say only what is true, under the classic rules and under house rules."""
 
+import json
 import math
 import re
 from fractions import Fraction
@@ -9,6 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 from reports import assert_reads_cleanly, text_of
 
+from gamesbook import risk
 from gamesbook.chapters import page
 from gamesbook.publishing import running
 from gamesbook.publishing.contents import select
@@ -118,3 +120,37 @@ def test_a_report_under_house_rules_drops_what_is_true_only_of_the_classic_ones(
     assert re.search(r"campaign needs (\d+ attackers), and .* would need \1", battles)
     chances = pd.read_csv(tmp_path / "tables/risk-battles-splits.csv")["attacker's chance"]
     assert chances.tolist() == pytest.approx([chances[0]] * 5)
+
+
+def attack_page(folder, **parameters):
+    (path,) = running.run("own/attack", parameters, folder)
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+@pytest.mark.usefixtures("no_kernel")
+def test_the_attack_page_opens_on_its_own_situation(tmp_path):
+    given = {"attackers": "15", "defenders": "2,6,3", "garrison": "1,4", "rules": "ordinary,capital,zombies"}
+    soup = attack_page(tmp_path, **given, reserve=2, rounds="9", target="90%")
+    assert json.loads(soup.form["data-widget"])["opening"] == {
+        "armies": "16",
+        "defenders": "2,6,3",
+        "kind": "ordinary,capital,zombies",
+        "garrison": "1,4",
+        "target": "90",
+        "stop": "",
+        "reserve": "2",
+        "rounds": "9",
+    }
+    assert "15 attacking 2 then 6 then 3" in soup.noscript.text
+
+
+@pytest.mark.usefixtures("no_kernel")
+def test_an_attack_too_large_for_the_tool_is_answered_in_words(tmp_path):
+    soup = attack_page(tmp_path, attackers=85_300, defenders=100_000)
+    assert not soup.form
+    assert not soup.noscript
+    assert "the territory: 46.3%" in soup.strong.text
+    assert "too large to try in the page" in soup.text
+    soup = attack_page(tmp_path, attackers=1500, defenders="900 800")
+    *_, take, _ = (cell.text for cell in soup.select("tbody tr:last-child td"))
+    assert take == f"{risk.campaign(1500, [900, 800]).win_probability:.1%}"

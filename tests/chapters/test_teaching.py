@@ -86,4 +86,4 @@ def test_nothing_sticks_out_of_a_figure_and_shrinks_it(chapter):
     images = [
         imread(io.BytesIO(base64.b64decode(data["image/png"]))) for data in outputs if "image/png" in data
     ]
-    assert max(image.shape[1] for image in images) <= theme.WIDTH * 120 + 15
+    assert all(image.shape[1] <= theme.WIDTH * 120 + 15 for image in images)

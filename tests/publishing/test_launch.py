@@ -49,7 +49,7 @@ def test_a_build_without_an_address_has_no_buttons(tmp_path, monkeypatch):
 
     monkeypatch.setattr(subprocess, "run", jupyter_book)
     build(tmp_path)
-    assert [path.name for path in tmp_path.iterdir()] == ["config"]
+    assert {path.name for path in tmp_path.iterdir()} == {"attack.html", "config"}
     assert not re.search("launch_buttons|repository", (tmp_path / "config").read_text())
 
 
@@ -127,5 +127,13 @@ def test_the_first_cell_installs_all_that_chapters_import_and_spares_the_kernel(
     used = {
         canonicalize_name(name) for each in modules - sys.stdlib_module_names for name in owners.get(each, [])
     }
-    assert used - needs <= {"gamesbook", "ipython", "distributed", "onnx", "onnxscript", "torch"}
+    assert used - needs <= {
+        "gamesbook",
+        "ipython",
+        "distributed",
+        "onnx",
+        "onnxscript",
+        "open-spiel",
+        "torch",
+    }
     assert not needs & {"ipykernel", "ipython", "jupyter-client"}

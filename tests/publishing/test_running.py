@@ -174,7 +174,7 @@ def test_thirteen_castles(shared, tmp_path, monkeypatch):
         ({"attackers": "10", "defenders": "10", "rules": "capital"}, "Your chance of taking it is 19.0%"),
         (
             {"attackers": "2", "defenders": "1,1,1", "attacker_dice": "1", "faces": "8"},
-            "You cannot take them all",
+            "Your attackers would run out, however well they rolled.",
         ),
     ],
 )
@@ -224,7 +224,7 @@ def fake_chapter(folder, name, code):
     ("code", "cause"),
     [
         ("1 / 0", "blotto/second stopped with ZeroDivisionError"),
-        ("import os; os._exit(1)", "lost its kernel"),
+        ("import os; os._exit(1)", "lost its kernel: it exited with status 1"),
     ],
 )
 def test_a_failing_chapter_leaves_the_earlier_report_whole(tmp_path, monkeypatch, code, cause):

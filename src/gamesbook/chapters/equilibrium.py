@@ -10,9 +10,9 @@ from gamesbook.equilibrium import Mix
 from gamesbook.equilibrium.game.mixes import dashed
 
 
-def exactly(number: Fraction) -> str:
+def exactly(number: Fraction, longest: int = 13) -> str:
     """Return a fraction as it is, or rounded if it is too long to read."""
-    return str(number) if len(str(number)) <= 13 else f"\N{ALMOST EQUAL TO}{float(number):.4g}"
+    return str(number) if len(str(number)) <= longest else f"\N{ALMOST EQUAL TO}{float(number):.4g}"
 
 
 def recipe(mix: Mix, most: int = 6) -> str:

@@ -4,7 +4,9 @@ import html
 import os
 import re
 import textwrap
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from decimal import Decimal
 from numbers import Integral
 from pathlib import Path
@@ -14,7 +16,7 @@ from unicodedata import east_asian_width
 import pandas as pd
 from IPython.display import display
 
-from gamesbook.chapters import TABLES_VARIABLE
+from gamesbook.chapters import TABLES_VARIABLE, WARNING
 from gamesbook.chapters.widgets import Widget
 
 _PHONE, _WRAP = 40, 12  # characters: across a phone, and in the longest cell that stays on one line
@@ -30,6 +32,24 @@ def fold(summary: str, lines: Iterable[str]) -> None:
     """Show a list of Markdown `lines` that opens at a tap on its plain `summary`."""
     items = "".join(f"- {line}\n" for line in lines)
     say(f"<details><summary>{html.escape(summary)}</summary>\n\n{items}\n</details>")
+
+
+@contextmanager
+def warnings_shown() -> Iterator[None]:
+    """Show the warnings of a block as prose. ``gamesbook run`` repeats them in the terminal."""
+    with warnings.catch_warnings(record=True) as heard:
+        warnings.simplefilter("always", UserWarning)
+        yield
+    for text in dict.fromkeys(str(each.message) for each in heard):
+        _display({"text/markdown": f"**{WARNING}** {escape(text)}", "text/plain": f"{WARNING} {text}"})
+
+
+def alert(headline: str, details: str) -> None:
+    """Show a warning with preformatted `details`, both plain text. ``gamesbook run`` repeats it in the terminal."""
+    block = f'<pre style="white-space: pre-wrap; overflow-wrap: anywhere">{html.escape(details)}</pre>'
+    shown = f"<p><strong>{WARNING}</strong> {html.escape(headline)}</p>{block * bool(details)}"
+    shown = f'<div class="tex2jax_ignore mathjax_ignore">{shown}</div>'
+    _display({"text/html": shown, "text/plain": f"{WARNING} {headline}\n{details}"})
 
 
 def put(tool: Widget) -> None:
@@ -105,7 +125,7 @@ def show(
     chosen = list(shown if columns is None else columns)
     headings: Mapping[Any, str] = columns if isinstance(columns, Mapping) else {}
     cells = {
-        str(headings.get(column, column)).replace("_", " "): _format_column(shown[column], column in shares)
+        headings.get(column, str(column).replace("_", " ")): _format_column(shown[column], column in shares)
         for column in chosen
     }
     rest = f"<p><small>The first {rows:,} of {len(table):,} rows.</small></p>" if len(table) > rows else ""

@@ -4,18 +4,24 @@ papermill checks nothing: it ignores a misspelt name, and hands over a list as t
 a parameter's name and value, and returns the clean value or raises ValueError. It leaves a clean value as it is.
 """
 
+import importlib
 import math
 import os
 import re
 import runpy
-from collections.abc import Callable
-from contextlib import suppress
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from gamesbook._core.checks import is_list, whole_number
 
 Converter = Callable[[str, Any], Any]
+
+_folders: list[str] = []  # what `defined_in` has added to sys.path
+_siblings: list[str] = []  # and to sys.modules
 
 
 def items(value: Any, *, files: bool = False) -> list[Any]:
@@ -137,8 +143,32 @@ def fraction(name: str, value: Any) -> float:
 
 
 def defined_in(file: str, name: str, kind: str) -> Any:
-    """Run a reader's Python file, and return the function or other `kind` of thing that it calls `name`."""
+    """Run a reader's Python file, and return the function or other `kind` of thing that it calls `name`.
+
+    The file can import the modules beside it, which are read afresh as it is.
+    """
     try:
-        return runpy.run_path(file)[name]
-    except Exception as error:
+        with _beside(Path(file).resolve().parent):
+            return runpy.run_path(file)[name]
+    except (Exception, SystemExit) as error:
         raise ValueError(f"The {kind} {name} could not be loaded from {file}: {error!r}") from error
+
+
+@contextmanager
+def _beside(folder: Path) -> Iterator[None]:
+    """Let the modules in `folder` be imported, in place of those that were beside the last file."""
+    for name in _siblings:
+        sys.modules.pop(name, None)
+    _siblings.clear()
+    # The folder stays, for imports inside functions and for worker processes. It comes last, to hide no library.
+    sys.path[:] = [each for each in sys.path if each not in _folders]
+    _folders[:] = [] if str(folder) in sys.path else [str(folder)]
+    sys.path += _folders
+    importlib.invalidate_caches()
+    before = set(sys.modules)
+    try:
+        yield
+    finally:
+        for name in sys.modules.keys() - before:
+            if Path(getattr(sys.modules[name], "__file__", None) or "/").resolve().parent == folder:
+                _siblings.append(name)

@@ -42,9 +42,14 @@ def execute(
             )
             notebook = wait_for(running)
         except papermill.PapermillExecutionError as error:
-            raise ChapterError(f"{chapter.name} stopped with {error.ename}: {error.evalue}") from error
+            kind = (
+                "" if error.ename == "ValueError" else f" with {error.ename}"
+            )  # ours are meant for the reader
+            raise ChapterError(f"{chapter.name} stopped{kind}: {error.evalue}") from error
         except RuntimeError as error:
-            raise ChapterError(f"{chapter.name} lost its kernel ({error}). Is memory short?") from error
+            raise ChapterError(
+                f"{chapter.name} lost its kernel: {kernel.cause_of_death() or error}."
+            ) from error
         finally:
             kernel.kill()
     return _without_run_details(notebook), {path.name: path.read_bytes() for path in kernel.tables.iterdir()}

@@ -2,6 +2,9 @@
 
 import ast
 import os
+import re
+import signal
+import sysconfig
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,11 +29,32 @@ class Kernel(AsyncKernelManager):
         super().__init__(
             kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **transport
         )
-        self.tables, self._clients = folder / "tables", list[Any]()
+        self.tables, self.last_words, self._clients = folder / "tables", folder / "crash", list[Any]()
 
     def client(self, **options: Any) -> Any:
         self._clients.append(super().client(**options))
         return self._clients[-1]
+
+    def cause_of_death(self) -> str | None:
+        """Say how the process ended and, if it crashed, in which line of a reader's. Return None if it lives."""
+        provisioner: Any = self.provisioner
+        code = provisioner.process.poll() if provisioner and provisioner.process else None
+        if code is None:
+            return None
+        if code >= 0:
+            return f"it exited with status {code}"
+        if -code == signal.SIGKILL:
+            return "the system killed it, as it does when memory is short"
+        stack = (
+            self.last_words.read_text(errors="replace").partition("Current thread")[2].partition("\n\n")[0]
+        )
+        libraries = (*sysconfig.get_paths().values(), str(Path(__file__).parents[1]), str(self.tables.parent))
+        places = [
+            f" in {function}, at line {line} of {file}"
+            for file, line, function in re.findall(r'File "(.*)", line (\d+) in (.*)', stack)
+            if not file.startswith((*libraries, "<"))
+        ]
+        return f"it crashed ({signal.strsignal(-code)}){places[0] if places else ''}"
 
     def kill(self) -> None:
         """End the process now, even in the middle of a cell."""
@@ -59,6 +83,9 @@ def started(chapter: Chapter) -> Iterator[Kernel]:
         environment |= {TABLES_VARIABLE: str(kernel.tables), "TQDM_DISABLE": "1"}
         # With so many libraries loaded, frequent garbage collections would take a fifth of the time.
         loading = "\n".join(["import gc; gc.set_threshold(100_000)", *_imports(chapter)])
+        loading = (
+            f"import faulthandler; faulthandler.enable(open({str(kernel.last_words)!r}, 'w'))\n{loading}"
+        )
         arguments = ["--HistoryManager.enabled=False", f"--IPKernelApp.exec_lines=exec({loading!r}, dict())"]
         try:
             run_sync(kernel.start_kernel)(extra_arguments=arguments, env=environment)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,17 @@ def to_html(notebook: nbformat.NotebookNode, chapter: Chapter, siblings: list[Ch
         )
     )
     return with_masthead(page, chapter, siblings)
+
+
+def standalone(chapter: Chapter) -> str:
+    """Return a chapter's stored outputs as a light page for the top of the site, with a link to save it."""
+    notebook = replace(chapter, for_report=True).read()
+    notebook.metadata["gamesbook"] = {"format": 1, "tables": []}
+    save = f'<a href="{chapter.path.stem}.html" download>Save this page</a>'
+    notebook.cells.append(
+        nbformat.v4.new_markdown_cell(f"{save}, or read [the book](book/{chapter.name}.html).")
+    )
+    return to_html(notebook, chapter, [])
 
 
 def with_masthead(

@@ -4,6 +4,7 @@ import difflib
 import json
 import os
 import tempfile
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import groupby
@@ -14,6 +15,7 @@ import nbformat
 
 from gamesbook._core import resources
 from gamesbook._core.files import replace_file
+from gamesbook.chapters import WARNING
 from gamesbook.chapters.settings import settings_class
 from gamesbook.publishing import output
 from gamesbook.publishing.contents import Chapter, all_chapters, select
@@ -49,6 +51,7 @@ def run(
             own = {p.name: settings[p.name] for p in chapter.parameters if p.name in settings}
             inputs = earlier.digests(own)
             notebook, tables = execution.execute(chapter, own, None if now else first_kernel)
+            _repeat_warnings(notebook)
             files = {f"tables/{chapter.stem}-{name}": content for name, content in sorted(tables.items())}
             notebook.metadata["gamesbook"] = now[chapter.name] = {
                 "format": REPORT_FORMAT,
@@ -120,6 +123,13 @@ def _plain(name: str, value: Any) -> Any:
             "Give it as on the command line, or set it in the notebook itself."
         ) from None
     return value
+
+
+def _repeat_warnings(notebook: nbformat.NotebookNode) -> None:
+    """Warn again of what `gamesbook.chapters.page.warnings_shown` put in the page."""
+    for shown in (each for cell in notebook.cells for each in cell.get("outputs", [])):
+        if (text := shown.get("data", {}).get("text/plain", "")).startswith(WARNING):
+            warnings.warn(text.removeprefix(WARNING).strip(), stacklevel=3)
 
 
 def _serialise(notebook: nbformat.NotebookNode) -> bytes:

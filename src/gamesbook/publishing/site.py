@@ -11,7 +11,8 @@ from pathlib import Path
 import yaml
 
 from gamesbook._core.resources import ROOT
-from gamesbook.publishing import launch, output
+from gamesbook.publishing import launch, output, report
+from gamesbook.publishing.contents import select
 
 _MAIN = "import gc; gc.set_threshold(100_000); from jupyter_book.cli.main import main; main()"
 _JUPYTER_BOOK = [sys.executable, "-c", _MAIN]
@@ -57,6 +58,8 @@ def build(out: str | os.PathLike[str] = "site", repository: str | None = None) -
             problems = [line for line in log if re.search("WARNING|ERROR|CRITICAL", line)] or log[-10:]
             raise ValueError("The book did not build:\n" + "\n".join(problems[:20]))
         built = source / "_build" / "html"
+        (calculator,) = select("own/attack")
+        (built / "attack.html").write_text(report.standalone(calculator), encoding="utf-8")
         if repository is not None:
             launch.write_branch(built / "launch", f"git+{repository}")
         output.publish(built, folder)

@@ -1,8 +1,9 @@
 """The parameters of the equilibrium chapters, and the games that those describe."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Annotated, get_args
+from typing import Annotated, Any, get_args
 
 from gamesbook import blotto
 from gamesbook._core.checks import whole_number
@@ -21,13 +22,19 @@ MAX_ENTRIES = 20_000  # in the second, which plays every entry against every pla
 STAND_INS = 1000
 
 
+def _plan(name: str, value: Any) -> Any:
+    """Accept a plan as the chapter prints it too: 4-1-1, with any kind of hyphen."""
+    spaced = re.sub("(?<=[0-9])[-\u2010-\u2015](?=[0-9])", " ", value) if isinstance(value, str) else value
+    return whole_list(0)(name, spaced)
+
+
 @dataclass(frozen=True, kw_only=True)
 class EquilibriumSettings(ReadingSettings):
     """The parameters of the equilibrium chapters."""
 
     enemy: Annotated[int | None, whole(0, blotto.MAX_SOLDIERS)] = None
     payoff: Annotated[Payoff, choice(*get_args(Payoff))] = "sign"
-    plan: Annotated[list[int] | None, whole_list(0)] = None
+    plan: Annotated[list[int] | None, _plan] = None
     rounds: Annotated[int, whole(1, learning.MAX_ROUNDS // 100)] = 100_000
     field: Annotated[int | str | None, round_or_file] = None
     population: Annotated[int, whole(100, approximate.MAX_POPULATION)] = 5000

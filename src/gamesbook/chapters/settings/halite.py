@@ -1,6 +1,7 @@
 """The parameters of the Halite chapters, and the game and league that those describe."""
 
 import os
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,9 +14,9 @@ from gamesbook._core.checks import whole_number
 from gamesbook.chapters.parameters import items, text, whole
 from gamesbook.chapters.settings import Settings
 from gamesbook.halite.arena import checkpoints
+from gamesbook.halite.arena.agents import MAIN, Agent, Submission, agent_names, numbered, source_files
 from gamesbook.halite.arena.fixtures import MAX_GAMES
 from gamesbook.halite.arena.leagues import rate
-from gamesbook.halite.arena.seats import Agent, check_agent
 from gamesbook.halite.engine.board import MAX_EPISODE_STEPS
 from gamesbook.halite.experiments import entrants
 from gamesbook.halite.imitation import Policy
@@ -23,17 +24,31 @@ from gamesbook.halite.imitation import Policy
 LIVE_GAMES = 48  # in a league with a reader's agents, unless `games` says otherwise
 
 
+def submission(spec: str, python: str | None = None) -> Submission:
+    """Return the agent written as ``PATH``, which runs under `python`, or as ``PATH@PYTHON``."""
+    ends = [len(spec), *(sign.start() for sign in re.finditer("(?<=.)@", spec))]  # a path may hold an @ too
+    end = next((end for end in ends if os.path.exists(Path(spec[:end]).expanduser())), len(spec))  # noqa: PTH110
+    return Submission(spec[:end], spec[end + 1 :] or python)
+
+
+def _files_in(spec: str) -> list[str]:
+    """Return the .py files of a folder, or else `spec` alone."""
+    return [str(file) for file in sorted(Path(spec).glob("*.py"))] if os.path.isdir(spec) else [spec]  # noqa: PTH112
+
+
 def _agent_files(name: str, value: Any) -> list[str]:
-    """Accept a .py file, a folder of them, or several of either."""
-    files: list[Path] = []
+    """Accept agents, or folders of them. A folder is one agent if its main.py is alone or imports from it."""
+    specs: list[str] = []
     for item in items(value, files=True):
-        path = Path(text(name, item)).expanduser()
-        files += sorted(path.glob("*.py")) if os.path.isdir(path) else [path]  # noqa: PTH112
-    if not files:
+        spec = str(Path(text(name, item)).expanduser())
+        files, main = _files_in(spec), Path(spec, MAIN)
+        is_one = str(main) in files and (len(files) == 1 or len(source_files(main)) > 1)
+        specs += [spec] if is_one else files
+    if not specs:
         raise ValueError(f"{name} {value!r} holds no .py file. Give an agent's file, or a folder of them.")
-    for file in files:
-        check_agent(file)
-    return [str(file) for file in files]
+    for spec in specs:
+        submission(spec)
+    return specs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,14 +76,22 @@ class HaliteSettings(Settings):
 
     def own_agents(self) -> dict[str, Agent]:
         """Return the reader's agents by their files' names, numbered where those clash with each other or a bot's."""
-        named: dict[str, Agent] = {}
-        for file in self.agents or []:
-            name, copies = Path(file).stem, 1
-            while name in named or name in entrants():
-                copies += 1
-                name = f"{Path(file).stem} ({copies})"
-            named[name] = file
-        return named
+        specs, bots = self.agents or [], list(entrants())
+        agents = [submission(spec) for spec in specs]
+        names = numbered([*bots, *agent_names(agents)])[len(bots) :]
+        # A league that began when each file was an agent, named by its stem alone, goes on so.
+        files = [file for spec in specs for file in _files_in(spec)]
+        stems = numbered([*bots, *(Path(file).stem for file in files)])[len(bots) :]
+        if (begun := self._roster()) and set(stems) <= set(begun):
+            agents, names, specs = [submission(file) for file in files], stems, files
+        return {
+            name: agent if agent.python else spec
+            for name, agent, spec in zip(names, agents, specs, strict=True)
+        }
+
+    def _roster(self) -> list[str] | None:
+        """Return the agents of the league in `checkpoint`, if it has begun."""
+        return checkpoints.roster(Path(self.checkpoint).expanduser()) if self.checkpoint else None
 
     def load_game(self) -> halite.Replay:
         """Return the reader's replay, or else a game of the rule bot against the first three of their agents."""
@@ -84,10 +107,12 @@ class HaliteSettings(Settings):
         if not self.agents and self.games is None:
             return rate(stored.load("halite-league")[0]), False
         # A league that was begun before a bot joined the book goes on without it.
-        begun = self.checkpoint and checkpoints.roster(Path(self.checkpoint).expanduser())
+        begun, own = self._roster(), self.own_agents()
         bots = {name: bot for name, bot in entrants().items() if not begun or name in begun}
-        players = {**bots, **self.own_agents()}
-        return halite.league(players, self.games or LIVE_GAMES, self.seed, checkpoint=self.checkpoint), True
+        games = self.games or LIVE_GAMES
+        return halite.league(
+            {**bots, **own}, games, self.seed, checkpoint=self.checkpoint, favour=list(own)
+        ), True
 
     def position(self, game: halite.Replay) -> int:
         """Return `step`, or by default the one nearest to 105 at which `seat` has a good part of its largest fleet."""

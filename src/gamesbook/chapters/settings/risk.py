@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from gamesbook import risk
 from gamesbook.chapters.parameters import choice, fraction, whole, whole_list
 from gamesbook.chapters.settings import Settings
-from gamesbook.risk.campaigns import check_route
+from gamesbook.risk.routes import check_route
 from gamesbook.risk.rules import MAX_DICE, MAX_FACES
 from gamesbook.risk.simulation import MAX_TRIALS
 
@@ -24,23 +24,29 @@ def _garrison(name: str, value: Any) -> int | list[int]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class RiskSettings(Settings):
-    """The parameters of the Risk chapters."""
+class Situation(Settings):
+    """The armies and the house rules."""
 
     attackers: Annotated[int, whole(1, risk.MAX_ARMIES)] = 20
     defenders: Annotated[list[int], whole_list(1, risk.MAX_ARMIES)] = field(default_factory=lambda: [3, 4, 5])
     garrison: Annotated[int | list[int], _garrison] = 1
     retreat_at: Annotated[int, whole(0, risk.MAX_ARMIES)] = 0
     target: Annotated[float, fraction] = 0.8
-    trials: Annotated[int, whole(1, MAX_TRIALS)] = 20_000
-    seed: Annotated[int, whole(0)] = 0
-    rules: Annotated[str | risk.Rules, _preset] = "classic"
     attacker_dice: Annotated[int | None, whole(1, MAX_DICE)] = None
     defender_dice: Annotated[int | None, whole(1, MAX_DICE)] = None
     faces: Annotated[int | None, whole(2, MAX_FACES)] = None
     ties: Annotated[str | None, choice("defender", "attacker")] = None
     attacker_bonus: Annotated[int | None, whole(0, MAX_FACES)] = None
     defender_bonus: Annotated[int | None, whole(0, MAX_FACES)] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RiskSettings(Situation):
+    """The parameters of the Risk chapters."""
+
+    trials: Annotated[int, whole(1, MAX_TRIALS)] = 20_000
+    seed: Annotated[int, whole(0)] = 0
+    rules: Annotated[str | risk.Rules, _preset] = "classic"
 
     def check(self, chapters: Collection[str]) -> None:
         self.load_rules()

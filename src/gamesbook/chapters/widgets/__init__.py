@@ -22,7 +22,7 @@ class Widget:
 
 
 def embed(name: str, label: str, data: dict[str, Any], **fields: Any) -> Widget:
-    """Return the form ``name.html``, filled in with `fields`, and the script ``name.js`` that works on `data`."""
+    """Return the form ``name.html``, filled in with `fields`, and the scripts of that name for `data`."""
     packed = json.dumps(data, separators=(",", ":"))
     return render("frame.html", **fields, name=name, label=label, data=packed)
 

@@ -30,8 +30,9 @@ function numbers(input, parts = 1) {
 
 // Calls setUp(form, data, answer) on each form not yet started. answer(think) shows the sentences that think returns.
 function start(name, setUp) {
-  for (const form of document.querySelectorAll(`form.widget-${name}:not([data-started])`)) {
-    form.dataset.started = "";
+  for (const form of document.querySelectorAll(`form.widget-${name}`)) {
+    if (form.isStarted) continue;
+    form.isStarted = true; // an attribute would be saved with the page
     form.addEventListener("submit", (event) => event.preventDefault());
     setUp(form, JSON.parse(form.dataset.widget), (think) => {
       let sentences, wrong;

@@ -22,7 +22,8 @@ function setUp(form, { plans, matrix, unit, equilibrium }, answer) {
     answer(() => ["Choose a plan, and press Play or Enter."]);
   };
   form.addEventListener("submit", () => answer(() => {
-    input.value = input.value.replace(/(?<=\d)-(?=\d)/g, ", ");
+    // The chapter's tables join a plan with non-breaking hyphens.
+    input.value = input.value.replace(/(?<=\d)\p{Dash}(?=\d)/gu, ", ");
     const typed = numbers(input).join("-");
     const mine = plans.findIndex((_, index) => dashed(index) === typed);
     if (mine < 0) throw new Refusal(input, `Give ${count(plans[0].length, "number")}, adding up to ${soldiers}.`);
