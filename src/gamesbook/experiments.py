@@ -52,6 +52,8 @@ EXPERIMENTS = {
     "halite-blocks": Experiment("halite", "blocks", resumes=True),
     "halite-agreement": Experiment("halite", "rule_agreement"),
     "halite-duel": Experiment("halite", "duel", resumes=True),
+    "halite-winners": Experiment("halite", "winners", resumes=True),
+    "halite-likeness": Experiment("halite", "likeness"),
     "halite-error-rates": Experiment("halite", "error_rates"),
     "halite-pairing": Experiment("halite", "pairing", resumes=True),
     "halite-contest": Experiment("halite", "contest"),

@@ -1,7 +1,7 @@
 """The long experiments on Halite. ``gamesbook experiment`` stores their results in data/."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from gamesbook._core.jobs import progress, run_jobs
-from gamesbook.halite.arena import pairs, trials
-from gamesbook.halite.arena.agents import Agent
+from gamesbook.halite.arena import pairs, rivals, trials
+from gamesbook.halite.arena.agents import Agent, Submission
 from gamesbook.halite.arena.checkpoints import Games, fingerprint
-from gamesbook.halite.arena.fixtures import Fixture, fixture, play_fixtures, tabulate
+from gamesbook.halite.arena.fixtures import Auditor, Fixture, fixture, play_fixtures, tabulate
 from gamesbook.halite.arena.leagues import league
 from gamesbook.halite.arena.playing import play
 from gamesbook.halite.arena.processes import Supervisor
-from gamesbook.halite.arena.seats import Terms
+from gamesbook.halite.arena.seats import KAGGLE
 from gamesbook.halite.bots.base import Bot
 from gamesbook.halite.bots.miner import Miner, miner_agent
 from gamesbook.halite.bots.rule import fitting
@@ -25,6 +25,7 @@ from gamesbook.halite.bots.rule.bot import rule_agent
 from gamesbook.halite.bots.rule.settings import PARTS
 from gamesbook.halite.bots.starters import greedy_agent, random_agent
 from gamesbook.halite.engine.board import EPISODE_STEPS
+from gamesbook.halite.engine.state import State
 from gamesbook.halite.imitation import agreement
 from gamesbook.halite.imitation.bots import OVERRIDES_ONLY, Hybrid, imitation_agent
 from gamesbook.halite.imitation.lessons import read_lessons, split
@@ -35,6 +36,8 @@ from gamesbook.halite.replays.stats import statistics
 from gamesbook.stored import Result
 
 CHAMPION_VARIABLE = "GAMESBOOK_CHAMPION"  # the folder of the champion's games
+WINNERS_VARIABLE = "GAMESBOOK_WINNERS"  # a folder of three agents
+PYTHON_VARIABLE = "GAMESBOOK_WINNERS_PYTHON"  # the interpreter that runs them
 _PARTS_OFF = (0, 2, 4, 5)  # in the four seats of a game
 OPENING = 40  # steps
 COURSE_STEPS = [*range(0, EPISODE_STEPS, 10), EPISODE_STEPS - 1]
@@ -117,6 +120,40 @@ def duel(checkpoints: Path | None = None) -> Result:
     schedule, bots = [fixture(game, seed, range(4)) for game in range(games)], entrants()
     table = _play(schedule, [bots[name] for name in names], names, checkpoints, "duel")
     return table, {"games": games, "seed": seed}
+
+
+def winners(checkpoints: Path | None = None) -> Result:
+    """Seat the hybrid, and then the rule bot, among three programs of 2020, on real maps that trained no network."""
+    count, own, programs = 100, ["Hybrid", "Rule bot"], winning_programs()
+    games = split(read_lessons(champion_files()[0].parent))
+    unseen = [*games.test, *games.validation][:count]
+    maps = {int(lesson.name.partition(".")[0]): lesson.start for lesson in unseen}  # by Kaggle's episode
+    bots: list[Agent] = [*map(entrants().__getitem__, own), *programs.values()]
+    schedule = rivals.schedule(list(maps), len(own))
+    table = _play(schedule, bots, [*own, *programs], checkpoints, "winners", rivals.audit, maps)
+    return table, {"maps": len(maps), "programs": {name: fingerprint(each) for name, each in programs.items()}}
+
+
+def likeness() -> Result:
+    """Count the champion's recorded moves that each program of 2020 repeats, in the first steps of his last games."""
+    games, steps, programs, rows = 5, 150, winning_programs(), []
+    for file in progress(champion_files()[-games:], "Replaying"):
+        game = read_replay(file)
+        assert game.champion is not None
+        for name, program in programs.items():
+            same, moves = rivals.repeated_moves(program, game, game.champion, steps)
+            rows.append({"episode": file.name.partition(".")[0], "name": name, "same": same, "moves": moves})
+    return pd.DataFrame(rows), {"games": games, "steps": steps}
+
+
+def winning_programs() -> dict[str, Submission]:
+    """Return the three programs of 2020, by name, or raise ValueError."""
+    if not (folder := os.environ.get(WINNERS_VARIABLE)):
+        raise ValueError(
+            f"This experiment needs programs that gamesbook does not include. Set {WINNERS_VARIABLE} to a folder of "
+            f"three agents, and {PYTHON_VARIABLE} to the Python that runs them. docs/halite.md lists them."
+        )
+    return rivals.from_folder(Path(folder).expanduser(), os.environ.get(PYTHON_VARIABLE))
 
 
 def error_rates() -> Result:
@@ -232,12 +269,15 @@ def _play(
     names: Sequence[str],
     checkpoints: Path | None,
     name: str,
+    audit: Auditor | None = None,
+    maps: Mapping[int, State] | None = None,
 ) -> pd.DataFrame:
-    """Play a `schedule`, from where its checkpoint left off."""
+    """Play a `schedule`, from where its checkpoint left off. What an `audit` finds joins the columns."""
     settings = {"first": schedule[0].seed, "bots": [fingerprint(bot) for bot in bots]}
     saved = Games(_file(checkpoints, name), settings, bots)
     results = saved.recall(schedule)
     with Supervisor() as supervisor:
-        fresh = play_fixtures(schedule[len(results) :], bots, Terms(EPISODE_STEPS, 3, 60), supervisor, None)
+        fresh = play_fixtures(schedule[len(results) :], bots, KAGGLE, supervisor, None, audit, maps)
         results += map(saved.append, progress(fresh, "Playing", len(schedule) - len(results)))
-    return tabulate(results, names)
+    accounts = pd.DataFrame([account for result in results for account in result.accounts])
+    return tabulate(results, names).join(accounts)

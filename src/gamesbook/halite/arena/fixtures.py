@@ -1,6 +1,6 @@
 """Many games through joblib, and a series between one line-up of agents."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from gamesbook.halite.arena.playing import check_lineup, check_names, referee
 from gamesbook.halite.arena.processes import Supervisor
 from gamesbook.halite.arena.seats import Terms
 from gamesbook.halite.engine.board import EPISODE_STEPS
+from gamesbook.halite.engine.state import State
 from gamesbook.halite.replays.replay import Replay, describe
 
 MAX_GAMES = 100_000
@@ -52,9 +53,14 @@ def fixture(game: int, seed: int, table: Sequence[int]) -> Fixture:
 
 
 def _play(
-    game: Fixture, agents: Sequence[Agent], terms: Terms, supervisor: Supervisor, audit: Auditor | None
+    game: Fixture,
+    agents: Sequence[Agent],
+    terms: Terms,
+    supervisor: Supervisor,
+    audit: Auditor | None,
+    start: State | None,
 ) -> Result:
-    replay, seats = referee(agents, game.seed, terms, supervisor, False, None, game.game), range(len(agents))
+    replay, seats = referee(agents, game.seed, terms, supervisor, False, start, game.game), range(len(agents))
     causes = {fault.seat: describe(fault) for fault in replay.faults}
     faults, tracebacks = ([texts.get(seat, "") for seat in seats] for texts in (causes, replay.tracebacks))
     return Result(*game, replay.rewards, replay.places, faults, tracebacks, audit(replay) if audit else ())
@@ -67,10 +73,12 @@ def play_fixtures(
     supervisor: Supervisor,
     n_jobs: int | None,
     audit: Auditor | None = None,
+    maps: Mapping[int, State] | None = None,
 ) -> Iterator[Result]:
-    """Yield the results of `games`, in order."""
+    """Yield the results of `games`, in order. Each starts from the one of the `maps` that has its seed, if any."""
+    start = (maps or {}).get
     yield from pool(n_jobs, return_as="generator", batch_size=1)(
-        task(_play, game, [agents[entrant] for entrant in game.entrants], terms, supervisor, audit)
+        task(_play, game, [agents[each] for each in game.entrants], terms, supervisor, audit, start(game.seed))
         for game in games
     )
 

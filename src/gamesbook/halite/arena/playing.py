@@ -135,7 +135,8 @@ def referee(
                 break
     replay = stack(states, np.empty((0, 4), np.int32), agent_names(agents), list(faults))
     tracebacks = {fault.seat: text for fault, text in faults.items()}
-    return replace(replay, log=_log(replay.units, given), tracebacks=tracebacks)
+    slowest = {seat: each.slowest for seat, each in enumerate(seats) if isinstance(each, ForeignSeat)}
+    return replace(replay, log=_log(replay.units, given), tracebacks=tracebacks, slowest=slowest)
 
 
 def _collect(state: State, seats: dict[int, BotSeat | ForeignSeat]) -> tuple[Orders, dict[Fault, str]]:

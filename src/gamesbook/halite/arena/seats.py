@@ -17,7 +17,7 @@ from gamesbook.halite.arena import host
 from gamesbook.halite.arena.agents import Agent, Submission, agent_name, main_file
 from gamesbook.halite.arena.processes import Process, Supervisor
 from gamesbook.halite.bots.base import Bot
-from gamesbook.halite.engine.board import check_episode_steps, kaggle_configuration
+from gamesbook.halite.engine.board import EPISODE_STEPS, check_episode_steps, kaggle_configuration
 from gamesbook.halite.engine.state import Orders, State, check_orders, to_orders
 
 _STARTUP_SECONDS = 120
@@ -59,6 +59,9 @@ class Terms:
             object.__setattr__(self, "logs", folder)
 
 
+KAGGLE = Terms(EPISODE_STEPS, act_timeout=3, overage=60)
+
+
 class BotSeat:
     """A `Bot`, which plays on arrays in this process."""
 
@@ -87,7 +90,7 @@ class ForeignSeat:
 
     def __init__(self, agent: Agent, seat: int, terms: Terms, supervisor: Supervisor) -> None:
         self._agent, self._seat, self._terms, self._supervisor = agent, seat, terms, supervisor
-        self._reserve = terms.overage
+        self._reserve, self.slowest = terms.overage, 0.0
         self._configuration = kaggle_configuration(terms.episode_steps, terms.act_timeout, terms.overage)
         self._process: Process | None = None
         self._cleanup = ExitStack()
@@ -144,6 +147,7 @@ class ForeignSeat:
         if status != "OK":
             raise Forfeit(status, answer, details)
         self._reserve -= max(seconds - self._terms.act_timeout, 0)
+        self.slowest = max(self.slowest, seconds) if state.step else 0.0
         return to_orders(state, [answer if seat == self._seat else None for seat in range(state.players)])
 
     def close(self) -> None:

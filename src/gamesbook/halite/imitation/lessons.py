@@ -49,6 +49,11 @@ class Lesson:
         outline = Replay(*first, game.log, game.rewards, game.names, game.faults, game.episode_steps)
         return Lesson(name, seat, steps, digest, outline)
 
+    @property
+    def start(self) -> State:
+        """The game's first state."""
+        return self._outline[0]
+
     def replay(self) -> Replay:
         """Re-simulate the game."""
         game = self._outline

@@ -66,6 +66,9 @@ class Replay:
         The seat of the champion, in a file of his games.
     tracebacks : dict
         For the seat of each fault in a game from `play`, where its code failed or was stopped.
+    slowest : dict
+        For the seat of each agent with a clock in a game from `play`, the seconds of its slowest move after the
+        first, which includes loading.
     """
 
     halite: Floats
@@ -78,6 +81,7 @@ class Replay:
     episode_steps: int
     champion: int | None = None
     tracebacks: dict[int, str] = field(default_factory=dict)
+    slowest: dict[int, float] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.halite)
