@@ -25,6 +25,7 @@ parts:
     chapters:
       - file: book/halite/bot
       - file: book/halite/imitation
+      - file: book/halite/selfplay
       - file: book/halite/league
   - caption: Your own
     chapters:

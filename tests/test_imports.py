@@ -27,7 +27,7 @@ ROOMS = {  # a room may import those before it
     "gamesbook": "_core _native stored theme blotto convergence convergence_plots equilibrium risk ladder halite "
     "experiments chapters publishing cli __main__",
     "gamesbook.equilibrium": "matrix reading game exact full_size plots experiments",
-    "gamesbook.halite": "engine replays bots imitation arena plots viewer experiments",
+    "gamesbook.halite": "engine replays bots imitation arena selfplay plots viewer experiments",
 }
 SOURCE = {
     ".".join(path.relative_to(ROOT / "src").with_suffix("").parts): path

@@ -94,7 +94,7 @@ EXEMPT = {
     "ladder.bits:lowest": "compiled into games",
     "ladder.bits:replace": "compiled into games",
 }
-TOO_SLOW_TO_FINISH = {"halite.imitation:train"}
+TOO_SLOW_TO_FINISH = {"halite.imitation:train", "halite.selfplay:teach", "halite.selfplay:train"}
 
 
 def public_names():

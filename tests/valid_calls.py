@@ -10,7 +10,7 @@ import pandas as pd
 
 from gamesbook import blotto, convergence, equilibrium, halite, ladder, risk, stored
 from gamesbook.blotto import forecasts
-from gamesbook.halite import imitation, viewer
+from gamesbook.halite import imitation, selfplay, viewer
 from gamesbook.halite.arena import comparing
 
 FILES = Path(__file__).parent / "released/files"
@@ -333,6 +333,7 @@ def _halite(folder):
         read_replay={"path": replay.save(folder / "game.json")},
         resimulate={"replay": replay},
         rule_agent={"without": ["hunting"]},
+        selfplay_agent={},
         series={"agents": bots, **short},
         statistics={"replay": replay},
     )
@@ -360,6 +361,15 @@ def _halite(folder):
         train={"replays": FILES / "replays", "out": folder / "model", "seat": 0},
     )
     calls |= _within(
+        "halite.selfplay",
+        Player={},
+        Player__scores=seated,
+        Practice={},
+        Schooling={},
+        teach={"out": folder / "pupil"},
+        train={"out": folder / "player"},
+    )
+    calls |= _within(
         "halite.plots.network",
         accuracy={"counts": test, "predictors": [test["predictor"][0]]},
         blocks={"curves": stored.load("halite-blocks")[0]},
@@ -380,7 +390,7 @@ def _halite(folder):
         viewer.player(replay),
     ]
     learnt = [policy, imitation.Recipe(), imitation.Symmetry(), imitation.Training(folder, curve, test)]
-    return calls, [*results, *learnt, state, orders]
+    return calls, [*results, *learnt, selfplay.Player(), state, orders]
 
 
 def _stored(folder):

@@ -8,6 +8,7 @@ import signal
 import sys
 import warnings
 from contextlib import suppress
+from dataclasses import fields
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -136,24 +137,36 @@ def experiment(
     typer.echo(f"Wrote {stored.save(name, table, settings, folder)}")
 
 
+ModelFolder = Annotated[Path, typer.Option("--out", help="The folder for the model and its checkpoint.")]
+Team = Annotated[str | None, typer.Option(help="The name of the player to copy.")]
+Seat = Annotated[int | None, typer.Option(help="Or its seat, from 0 to 3.")]
+ModelSeed = Annotated[int | None, typer.Option(help="The same seed gives the same model.")]
+LearningRate = Annotated[float | None, typer.Option(help="The highest learning rate.")]
+Precision = Annotated[str | None, typer.Option(help="float32, or bfloat16 if the chip has it.")]
+Device = Annotated[str | None, typer.Option(help="cpu or cuda; by default a GPU if there is one.")]
+
+
+def _recipe(kind: Any, options: dict[str, Any]) -> Any:
+    """Return a `kind` of recipe, with those of a command's `options` that belong to it and were given."""
+    return kind(**{each.name: options[each.name] for each in fields(kind) if options[each.name] is not None})
+
+
 @app.command()
 def train(
     replays: Annotated[Path, typer.Argument(help="A folder of at least three Halite replays.")],
-    out: Annotated[Path, typer.Option("--out", help="The folder for the model and its checkpoint.")] = Path(
-        "model"
-    ),
-    team: Annotated[str | None, typer.Option(help="The name of the player to copy.")] = None,
-    seat: Annotated[int | None, typer.Option(help="Or its seat, from 0 to 3.")] = None,
+    out: ModelFolder = Path("model"),
+    team: Team = None,
+    seat: Seat = None,
     boards: Annotated[
         int | None, typer.Option(help="How many to learn from. A core does 5,000 to 20,000 a minute.")
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="The same seed gives the same model.")] = None,
+    seed: ModelSeed = None,
     block: Annotated[str | None, typer.Option(help="plain, or efficient for EfficientNet's.")] = None,
     width: Annotated[int | None, typer.Option(help="The channels of the first layers.")] = None,
     batch: Annotated[int | None, typer.Option(help="The boards in one step, a multiple of 32.")] = None,
-    learning_rate: Annotated[float | None, typer.Option(help="The highest learning rate.")] = None,
-    precision: Annotated[str | None, typer.Option(help="float32, or bfloat16 if the chip has it.")] = None,
-    device: Annotated[str | None, typer.Option(help="cpu or cuda; by default a GPU if there is one.")] = None,
+    learning_rate: LearningRate = None,
+    precision: Precision = None,
+    device: Device = None,
 ) -> None:
     """Teach a network to play Halite as one player does. The same command resumes an interrupted run.
 
@@ -163,18 +176,67 @@ def train(
     """
     from gamesbook.halite import imitation
 
-    given: dict[str, Any] = {
-        "boards": boards,
-        "seed": seed,
-        "block": block,
-        "width": width,
-        "batch": batch,
-        "learning_rate": learning_rate,
-        "precision": precision,
-    }
-    recipe = imitation.Recipe(**{name: value for name, value in given.items() if value is not None})
+    recipe = _recipe(imitation.Recipe, locals())
     result = imitation.train(replays, out, recipe, seat=seat, team=team, device=device)
     typer.echo(f"Wrote {result.model}, which predicts {result.accuracy:.1%} of the moves in the test games.")
+
+
+@app.command()
+def teach(
+    replays: Annotated[Path | None, typer.Argument(help="A folder of replays, for a second teacher.")] = None,
+    out: ModelFolder = Path("pupil"),
+    team: Team = None,
+    seat: Seat = None,
+    boards: Annotated[int | None, typer.Option(help="How many to learn from.")] = None,
+    seed: ModelSeed = None,
+    width: Annotated[int | None, typer.Option(help="The network's numbers for each direction.")] = None,
+    depth: Annotated[int | None, typer.Option(help="How often the directions confer.")] = None,
+    rule_games: Annotated[int | None, typer.Option(help="The games of rule bots that it studies.")] = None,
+    learning_rate: LearningRate = None,
+    precision: Precision = None,
+    device: Device = None,
+) -> None:
+    """Teach a Halite network every order, from the rule bot and one more player, as a start for selfplay.
+
+    For example: gamesbook teach episodes --team "My team" --out pupil
+
+    The same command resumes an interrupted run.
+    """
+    from gamesbook.halite import selfplay
+
+    recipe = _recipe(selfplay.Schooling, locals())
+    player = selfplay.teach(out, recipe, replays=replays, seat=seat, team=team, device=device)
+    shares = (f"{style} {player.card['curve'][style][-1]:.1%}" for style in player.card["styles"] if style in player.card["curve"])
+    typer.echo(f"Wrote {out / 'model.onnx'}. Moves predicted in the validation games: {', '.join(shares)}.")
+
+
+@app.command()
+def selfplay(
+    out: ModelFolder = Path("player"),
+    start: Annotated[Path | None, typer.Option(help="A model from teach or selfplay, or else the book's pupil.")] = None,
+    boards: Annotated[int | None, typer.Option(help="How many positions to play. A game has 399.")] = None,
+    seed: ModelSeed = None,
+    style: Annotated[str | None, typer.Option(help="The style in which the pupil starts.")] = None,
+    tables: Annotated[int | None, typer.Option(help="The games at once. A GPU wants about 1000.")] = None,
+    pull: Annotated[float | None, typer.Option(help="The price of straying from the start.")] = None,
+    thrift: Annotated[float | None, typer.Option(help="The share of lost growth that a miner pays.")] = None,
+    spite: Annotated[float | None, typer.Option(help="An enemy's loss, as a share of one's own.")] = None,
+    exams: Annotated[int | None, typer.Option(help="How often it is saved and meets rule bots.")] = None,
+    exam_games: Annotated[int | None, typer.Option(help="The games in each exam.")] = None,
+    learning_rate: LearningRate = None,
+    precision: Precision = None,
+    device: Device = None,
+) -> None:
+    """Improve a Halite network by letting it play itself. The same command resumes an interrupted run.
+
+    For example: gamesbook selfplay --boards 200000 --out player
+    """
+    from gamesbook.halite.selfplay import Practice, train
+
+    player = train(out, _recipe(Practice, locals()), start=start, device=device)
+    typer.echo(f"Wrote {out / 'model.onnx'}.")
+    for exam in player.card["exams"]:
+        typer.echo("After {boards:,} boards it finished ahead of a rule bot {share:.0%} of the time ({low:.0%} to {high:.0%}).".format(**exam))
 
 
 @app.command()

@@ -1,7 +1,8 @@
 """Halite IV: an engine that matches Kaggle's exactly, replays, bots and a rated league.
 
 A cell is row x 21 + column, with row 0 on top. The figures are in `gamesbook.halite.plots`, the replay
-player in `gamesbook.halite.viewer`, and the network and its training in `gamesbook.halite.imitation`.
+player in `gamesbook.halite.viewer`, and the networks and their training in `gamesbook.halite.imitation` and
+`gamesbook.halite.selfplay`.
 """
 
 from gamesbook._core import aliases
@@ -22,6 +23,7 @@ from gamesbook.halite.replays.postmortem import economy, losses
 from gamesbook.halite.replays.reading import read_replay
 from gamesbook.halite.replays.replay import Fault, Replay, resimulate
 from gamesbook.halite.replays.stats import statistics
+from gamesbook.halite.selfplay.player import selfplay_agent
 
 __all__ = [
     "Bot",
@@ -46,6 +48,7 @@ __all__ = [
     "read_replay",
     "resimulate",
     "rule_agent",
+    "selfplay_agent",
     "series",
     "statistics",
 ]

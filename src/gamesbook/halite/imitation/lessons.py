@@ -163,8 +163,8 @@ def stream(lessons: Sequence[Lesson], seed: int, start: int = 0) -> Iterator[Bat
     return islice(rounds, skipped, None)
 
 
-def _round(lessons: Sequence[Lesson], seed: int, number: int) -> Iterator[Batch]:
-    """Yield some boards of the next few games. Each visit to a game takes up where the last left off."""
+def positions_of_round(lessons: Sequence[Lesson], seed: int, number: int) -> list[tuple[Replay, int, int]]:
+    """Return some (game, step, seat) of the next few games. Each visit to a game takes up where the last left off."""
     positions = []
     for turn in range(number * _TABLE, (number + 1) * _TABLE):
         visit, place = divmod(turn, len(lessons))
@@ -173,7 +173,11 @@ def _round(lessons: Sequence[Lesson], seed: int, number: int) -> Iterator[Batch]
         steps = np.random.default_rng([seed, 1, index]).permutation(lesson.steps)
         for step in steps.take(range(visit * _SITTING, (visit + 1) * _SITTING), mode="wrap").tolist():
             positions.append((game, step, lesson.seat))
-    rng = np.random.default_rng([seed, 2, number])
+    return positions
+
+
+def _round(lessons: Sequence[Lesson], seed: int, number: int) -> Iterator[Batch]:
+    positions, rng = positions_of_round(lessons, seed, number), np.random.default_rng([seed, 2, number])
     for chosen in rng.permutation(len(positions)).reshape(-1, BATCH).tolist():
         yield join([_augmented(*positions[int(place)], rng) for place in chosen])
 

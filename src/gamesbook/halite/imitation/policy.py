@@ -21,6 +21,12 @@ FORMAT = 1  # of the model file; it fixes the meaning of the planes
 SHIPPED = DATA / "halite-imitation.onnx"
 MODEL = "model.onnx"  # in the folder of a run of training
 MAX_BYTES = 500_000_000
+LABEL = "gamesbook"  # the key of its card
+# By that key: the command that writes a kind of model, and the function that plays it.
+_KINDS = {
+    LABEL: ("gamesbook train", "imitation_agent"),
+    "gamesbook player": ("gamesbook selfplay", "selfplay_agent"),
+}
 
 Cells = Annotated[Ints, array_of(None, whole=True)]
 
@@ -53,25 +59,15 @@ class Policy:
     """
 
     def __init__(self, model: str | Path | None = None, views: int = 4) -> None:
-        if model is not None and not isinstance(model, str | Path):
-            raise ValueError(f"Give the path of a model's .onnx file, not {model!r:.60}.")
         self.views = whole_number(views, "views", 1, len(VIEWS))
-        path = SHIPPED if model is None else Path(model).expanduser()
-        path = path / MODEL if path.is_dir() else path
-        if not path.is_file() or path.stat().st_size > MAX_BYTES:
-            raise ValueError(f"{path} is no file of at most {MAX_BYTES:,} bytes. Give a model's .onnx file.")
-        self._model = path.read_bytes()  # so that the policy travels whole to other processes
-        try:
-            self.card = _card(self._model)
-        except ValueError as error:
-            raise ValueError(f"Cannot read {path}. {error}") from None
+        self._model, self.card = read_model(SHIPPED if model is None else model, LABEL, FORMAT)
 
     def __repr__(self) -> str:
         return f"<Policy {zlib.crc32(self._model):08x}, {self.views} views>"
 
     def logits(self, images: Annotated[Planes, array_of(None, SIZE, SIZE, None)], cells: Cells) -> Planes:
         """Return the network's output [cell, move] at `cells`, each numbered board x 441 + cell."""
-        (logits,) = _session(self._model).run(
+        (logits,) = session(self._model).run(
             None, {"images": images.astype(np.float32, copy=False), "cells": cells.astype(np.int64)}
         )
         return np.asarray(logits)
@@ -98,7 +94,8 @@ class Policy:
 
 
 @lru_cache(maxsize=8)
-def _session(model: bytes) -> Any:
+def session(model: bytes) -> Any:
+    """Return a model, ready to run on one core."""
     import onnxruntime  # slow to load, and most of the package does without it
 
     options = onnxruntime.SessionOptions()
@@ -107,14 +104,25 @@ def _session(model: bytes) -> Any:
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
-def _card(model: bytes) -> dict[str, Any]:
+def read_model(model: str | Path, label: str, newest: int) -> tuple[bytes, dict[str, Any]]:
+    """Return a model's bytes, which travel whole to other processes, and the card that it keeps under `label`."""
+    if not isinstance(model, str | Path):
+        raise ValueError(f"Give the path of a model's .onnx file, not {model!r:.60}.")
+    path = Path(model).expanduser()
+    path = path / MODEL if path.is_dir() else path
+    if not path.is_file() or path.stat().st_size > MAX_BYTES:
+        raise ValueError(f"{path} is no file of at most {MAX_BYTES:,} bytes. Give a model's .onnx file.")
+    content, problem = path.read_bytes(), f"It is damaged, or is not a model that {_KINDS[label][0]} wrote."
     try:
-        card: dict[str, Any] = json.loads(_session(model).get_modelmeta().custom_metadata_map["gamesbook"])
-        version = card["format"]
+        cards = session(content).get_modelmeta().custom_metadata_map
+        for other in _KINDS.keys() & cards.keys() - {label}:
+            problem = "It is a model that {} wrote. Play it with halite.{}.".format(*_KINDS[other])
+        card: dict[str, Any] = json.loads(cards[label])
+        if card["format"] == newest:
+            return content, card
+        problem = f"It has format {card['format']}, but this release reads {newest}. Upgrade gamesbook."
     except ImportError:
         raise
     except Exception:  # onnxruntime's errors share no narrower base
-        raise ValueError("It is damaged, or is not a model that gamesbook train wrote.") from None
-    if version != FORMAT:
-        raise ValueError(f"It has format {version}, but this release reads {FORMAT}. Upgrade gamesbook.")
-    return card
+        pass
+    raise ValueError(f"Cannot read {path}. {problem}")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 from gamesbook._core.annotations import checked_except
 from gamesbook._core.checks import whole_number
@@ -11,6 +12,18 @@ BLOCKS = ("plain", "efficient")
 PRECISIONS = ("float32", "bfloat16")
 _WARM_UP = 30  # steps
 _COOLING = 0.5  # the share of the run over which the learning rate falls to nothing
+
+
+def check_recipe(recipe: Any, limits: dict[str, tuple[int, int]], words: dict[str, tuple[str, ...]]) -> None:
+    """Check the settings that every run has, and its own whole numbers and words."""
+    for name, (least, most) in ({"boards": (1, 10**10), "seed": (0, 2**63 - 1)} | limits).items():
+        object.__setattr__(recipe, name, whole_number(getattr(recipe, name), name, least, most))
+    for name, choices in (words | {"precision": PRECISIONS}).items():
+        if (value := getattr(recipe, name)) not in choices:
+            raise ValueError(f"There is no {name} {value!r:.40}. Choose {' or '.join(choices)}.")
+    if not isinstance(rate := recipe.learning_rate, Real) or not 0 < float(rate) <= 0.1:
+        raise ValueError(f"learning_rate must be above 0 and at most 0.1, not {rate!r:.40}.")
+    object.__setattr__(recipe, "learning_rate", float(rate))
 
 
 @checked_except("learning_rate")
@@ -45,23 +58,9 @@ class Recipe:
     precision: str = "float32"
 
     def __post_init__(self) -> None:
-        for name, least, most in (
-            ("boards", 1, 10**10),
-            ("seed", 0, 2**63 - 1),
-            ("width", 8, 256),
-            ("batch", BATCH, 4096),
-        ):
-            object.__setattr__(self, name, whole_number(getattr(self, name), name, least, most))
+        check_recipe(self, {"width": (8, 256), "batch": (BATCH, 4096)}, {"block": BLOCKS})
         if self.batch % BATCH:
             raise ValueError(f"batch must be a multiple of {BATCH}, not {self.batch}.")
-        for name, choices in (("block", BLOCKS), ("precision", PRECISIONS)):
-            if (value := getattr(self, name)) not in choices:
-                raise ValueError(f"There is no {name} {value!r:.40}. Choose {' or '.join(choices)}.")
-        if not isinstance(self.learning_rate, Real) or not 0 < self.learning_rate <= 0.1:
-            raise ValueError(
-                f"learning_rate must be above 0 and at most 0.1, not {self.learning_rate!r:.40}."
-            )
-        object.__setattr__(self, "learning_rate", float(self.learning_rate))
 
     def pace(self, seen: int) -> float:
         """Return the share of the learning rate for the step after `seen` boards."""

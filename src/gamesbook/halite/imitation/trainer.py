@@ -22,7 +22,7 @@ from gamesbook.halite.imitation.features import PLANES
 from gamesbook.halite.imitation.lessons import BATCH, Batch
 from gamesbook.halite.imitation.muon import Muon
 from gamesbook.halite.imitation.network import UNet
-from gamesbook.halite.imitation.policy import FORMAT
+from gamesbook.halite.imitation.policy import FORMAT, LABEL
 from gamesbook.halite.imitation.recipes import Recipe
 
 _WEIGHT_DECAY = 0.05
@@ -38,6 +38,13 @@ def choose_device(name: str | None) -> torch.device:
     return device
 
 
+def optimisers_for(network: nn.Module, rate: float, weight_decay: float) -> list[torch.optim.Optimizer]:
+    """Return Muon for the full matrices, and AdamW for the biases, depthwise filters and output layers."""
+    matrices = [p for p in network.parameters() if p.ndim > 1 and min(p.shape[:2]) > 5]
+    others = [p for p in network.parameters() if not any(p is matrix for matrix in matrices)]
+    return [Muon(matrices, rate, weight_decay), torch.optim.AdamW(others, rate, (0.9, 0.98), weight_decay=0)]
+
+
 class Trainer:
     """A network and its optimisers. `boards` counts what it has seen, and `curve` holds a row for each review."""
 
@@ -47,13 +54,7 @@ class Trainer:
             self.network = UNet(recipe.block, recipe.width)
         self.network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.recipe, self.device = recipe, device
-        # Muon suits full matrices. The biases, depthwise filters and output layer go to AdamW.
-        matrices = [p for p in self.network.parameters() if p.ndim > 1 and min(p.shape[:2]) > 5]
-        others = [p for p in self.network.parameters() if not any(p is matrix for matrix in matrices)]
-        self.optimisers = (
-            Muon(matrices, recipe.learning_rate, _WEIGHT_DECAY),
-            torch.optim.AdamW(others, recipe.learning_rate, betas=(0.9, 0.98), weight_decay=0),
-        )
+        self.optimisers = optimisers_for(self.network, recipe.learning_rate, _WEIGHT_DECAY)
         self.boards, self.seconds = 0, 0.0
         self.curve: list[dict[str, float]] = []
         self._losses: list[float] = []
@@ -138,14 +139,20 @@ class Weights(Checkpoint):
 def export(network: UNet) -> onnx.ModelProto:
     """Return `network` as ONNX."""
     inputs = torch.zeros(2, SIZE, SIZE, len(PLANES)), torch.arange(3)
+    return to_onnx(copy.deepcopy(network).cpu(), inputs, ["images", "cells"], ({0: "boards"}, {0: "asked"}))
+
+
+def to_onnx(network: nn.Module, inputs: tuple[Any, ...], names: list[str], shapes: Any) -> onnx.ModelProto:
+    """Trace `network` on some `inputs`. `shapes` names their dimensions that may vary."""
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it notes that torchvision is missing
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        warnings.filterwarnings("ignore", ".*dynamic axes")  # it cannot rename them when an input is a list
         program = torch.onnx.export(
-            copy.deepcopy(network).cpu().eval(),
+            network.eval(),
             inputs,
-            input_names=["images", "cells"],
+            input_names=names,
             output_names=["logits"],
-            dynamic_shapes=({0: "boards"}, {0: "asked"}),
+            dynamic_shapes=shapes,
             verbose=False,
         )
     assert program is not None
@@ -157,5 +164,5 @@ def export(network: UNet) -> onnx.ModelProto:
 
 def write_model(model: onnx.ModelProto, card: dict[str, Any], path: Path) -> Path:
     """Write `model` as one file, with its format and its `card` in the metadata."""
-    onnx.helper.set_model_props(model, {"gamesbook": json.dumps({"format": FORMAT, **card})})
+    onnx.helper.set_model_props(model, {LABEL: json.dumps({"format": FORMAT, **card})})
     return write_whole(path, model.SerializeToString())

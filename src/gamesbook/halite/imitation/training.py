@@ -62,6 +62,19 @@ def require_torch() -> None:
         )
 
 
+def check_run(out: str | Path, device: str | None) -> Path:
+    """Return the folder `out`, or raise ValueError if no run on that `device` could be written to it."""
+    if isinstance(device, bool) or not (isinstance(device, str | Integral | None) or hasattr(device, "type")):
+        raise ValueError(f"device must be a name, such as 'cpu', or a torch.device, not {device!r:.60}.")
+    require_torch()
+    from gamesbook.halite.imitation.trainer import choose_device
+
+    if (out := Path(out).expanduser()).is_file():
+        raise ValueError(f"{out} is a file. Give a folder for the model.")
+    choose_device(device)
+    return out
+
+
 @checked_except("recipe", "device")
 def train(
     replays: str | Path,
@@ -92,14 +105,9 @@ def train(
     """
     if not isinstance(recipe, Recipe | None):
         raise ValueError(f"Give the settings as a Recipe, not {recipe!r:.60}.")
-    if isinstance(device, bool) or not (isinstance(device, str | Integral | None) or hasattr(device, "type")):
-        raise ValueError(f"device must be a name, such as 'cpu', or a torch.device, not {device!r:.60}.")
-    require_torch()
-    from gamesbook.halite.imitation.trainer import choose_device, export, write_model
+    out = check_run(out, device)
+    from gamesbook.halite.imitation.trainer import export, write_model
 
-    if (out := Path(out).expanduser()).is_file():
-        raise ValueError(f"{out} is a file. Give a folder for the model.")
-    choose_device(device)
     recipe, games = recipe or Recipe(), split(read_lessons(replays, seat, team))
     trainer = learn(games, out, recipe, device)
 

@@ -1,0 +1,11 @@
+"""A small network that gives every order of Halite. It copies two teachers, and then improves by playing itself.
+
+Playing needs only onnxruntime. `teach` and `train` need PyTorch, from the ``train`` extra. The figures are in
+`gamesbook.halite.plots.selfplay`.
+"""
+
+from gamesbook.halite.selfplay.player import ORDERS, PUPIL, STYLES, Player
+from gamesbook.halite.selfplay.recipes import Practice, Schooling
+from gamesbook.halite.selfplay.training import teach, train
+
+__all__ = ["ORDERS", "PUPIL", "STYLES", "Player", "Practice", "Schooling", "teach", "train"]

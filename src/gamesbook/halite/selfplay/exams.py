@@ -1,0 +1,63 @@
+"""Games beside the rule bot: as lessons, and as exams that measure a model and teach it nothing."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from gamesbook._core.jobs import run_jobs
+from gamesbook.halite.arena.comparing import edge
+from gamesbook.halite.arena.fixtures import Fixture, fixture
+from gamesbook.halite.arena.playing import play
+from gamesbook.halite.bots.base import Bot
+from gamesbook.halite.bots.rule.bot import rule_agent
+from gamesbook.halite.imitation.lessons import Lesson
+from gamesbook.halite.replays.stats import statistics
+from gamesbook.halite.selfplay.player import SEATS, selfplay_agent
+from gamesbook.halite.selfplay.recipes import Practice
+
+TRAINING_SEEDS = 2**32, 2**62  # of maps. Every `fixture` has a smaller one, so no test is played on these.
+RULE_BOT, NETWORK = "Rule bot", "Network"
+_EXAM_SEED = 10
+_MIDDLE = 100, 200  # steps
+
+
+def rule_lessons(games: int, seed: int) -> list[Lesson]:
+    """Return `games` between four rule bots."""
+    seeds = [TRAINING_SEEDS[0] + fixture(game, seed, range(SEATS)).seed for game in range(games)]
+    return run_jobs(_lesson, seeds, rule_agent(), description="Playing lessons", n_jobs=None)
+
+
+def _lesson(seed: int, bot: Bot) -> Lesson:
+    return Lesson.of(play([bot] * SEATS, seed), 0)
+
+
+def beside_rule_bots(bot: Bot, games: int, seed: int) -> pd.DataFrame:
+    """Seat a `bot` with three rule bots. Each row has a seat's last statistics, and what it mined in the `middle`."""
+    schedule = [fixture(game, seed, range(SEATS)) for game in range(games)]
+    return pd.concat(run_jobs(_game, schedule, bot, rule_agent(), description="Playing", n_jobs=None))
+
+
+def _game(game: Fixture, bot: Bot, rule_bot: Bot) -> pd.DataFrame:
+    names = [RULE_BOT if entrant else NETWORK for entrant in game.entrants]
+    replay = play([rule_bot if entrant else bot for entrant in game.entrants], game.seed, names=names)
+    if replay.faults:
+        raise RuntimeError(f"A bot failed: {replay.faults[0].message}")
+    table = statistics(replay)
+    start, end = table["mined"].to_numpy().reshape(-1, SEATS).take(_MIDDLE, axis=0, mode="clip")
+    fleet = np.round(table.groupby("seat")["ships"].mean().to_numpy(), 1)
+    ends = table.tail(SEATS)[["seat", "name", "halite", "mined", "kills", "losses"]]
+    return ends.assign(game=game.game, seed=game.seed, place=replay.places, middle=end - start, fleet=fleet)
+
+
+def marks(results: pd.DataFrame) -> dict[str, float]:
+    """Return how often the network finished ahead of a rule bot, with its interval, and the means of both."""
+    means = results.groupby("name")[["halite", "mined", "middle", "kills", "losses", "fleet"]].mean()
+    both = {str(name): value for name, value in means.loc[NETWORK].items()}
+    both |= {f"their {name}": value for name, value in means.loc[RULE_BOT].items()}
+    return {name: round(value, 3) for name, value in (edge(results, NETWORK, RULE_BOT)._asdict() | both).items()}
+
+
+def sit(model: Path, recipe: Practice) -> dict[str, float]:
+    """Return the `marks` of a `model`. Every exam is on the same maps."""
+    return marks(beside_rule_bots(selfplay_agent(model, style=recipe.style), recipe.exam_games, _EXAM_SEED))

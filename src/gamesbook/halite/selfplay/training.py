@@ -1,0 +1,94 @@
+"""The two runs of training from start to end: lessons that make a pupil, and self-play that improves it."""
+
+import hashlib
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from gamesbook._core.annotations import checked_except
+from gamesbook._core.checkpoints import hash_of
+from gamesbook.halite.imitation.lessons import read_lessons, split
+from gamesbook.halite.imitation.policy import MODEL
+from gamesbook.halite.imitation.training import check_run
+from gamesbook.halite.selfplay.exams import rule_lessons
+from gamesbook.halite.selfplay.player import PUPIL, STYLES, Player
+from gamesbook.halite.selfplay.recipes import Practice, Schooling
+
+if TYPE_CHECKING:
+    from gamesbook.halite.selfplay.learner import Learner
+
+
+@checked_except("recipe", "device")
+def teach(
+    out: str | Path,
+    recipe: Schooling | None = None,
+    *,
+    replays: str | Path | None = None,
+    seat: int | None = None,
+    team: str | None = None,
+    device: str | None = None,
+) -> Player:
+    """Teach a new network to give every order as the rule bot does, and as the teacher in some `replays` does.
+
+    It needs the ``train`` extra. The folder `out` gets model.onnx, curve.csv and checkpoint.pt, and the same call
+    resumes an interrupted run. The other arguments are those of `imitation.train`. Without `replays` the pupil
+    has one style, the rule bot's.
+    """
+    if not isinstance(recipe, Schooling | None):
+        raise ValueError(f"Give the settings as a Schooling, not {recipe!r:.60}.")
+    if replays is None and (seat, team) != (None, None):
+        raise ValueError("A seat or a team names the teacher in some replays. Give their folder too.")
+    out, recipe = check_run(out, device), recipe or Schooling()
+    from gamesbook.halite.imitation.trainer import choose_device
+    from gamesbook.halite.selfplay.school import School
+
+    teachers = [] if replays is None else [split(read_lessons(replays, seat, team))]
+    games = [split(rule_lessons(recipe.rule_games, recipe.seed)), *teachers]
+    school = School(recipe, choose_device(device), games)
+    school.run(out, hash_of([(lesson.digest, lesson.seat) for each in games for part in each for lesson in part]))
+    counts = [{name: len(part) for name, part in each._asdict().items()} for each in games]
+    return _finish(school, out, {"styles": STYLES if teachers else STYLES[:1], "games": counts})
+
+
+@checked_except("recipe", "start", "device")
+def train(
+    out: str | Path, recipe: Practice | None = None, *, start: str | Path | None = None, device: str | None = None
+) -> Player:
+    """Improve a network by letting it play itself, write it to the folder `out`, and return it.
+
+    It needs the ``train`` extra. The same call resumes an interrupted run, and on a CPU gives the model that an
+    unbroken run would have given.
+
+    Parameters
+    ----------
+    out
+        The folder for model.onnx, curve.csv, checkpoint.pt and the model that sat each exam.
+    recipe
+        The settings. A finished run goes on if it is given more ``boards``.
+    start
+        A model from `teach` or `train`. The default is the book's pupil.
+    device
+        PyTorch's name for it, such as "cpu" or "cuda". The default is a GPU if there is one.
+    """
+    if not isinstance(recipe, Practice | None):
+        raise ValueError(f"Give the settings as a Practice, not {recipe!r:.60}.")
+    out, recipe = check_run(out, device), recipe or Practice()
+    first = Player(PUPIL if start is None else start, recipe.style)
+    from gamesbook.halite.imitation.trainer import choose_device
+    from gamesbook.halite.selfplay.coach import Coach
+    from gamesbook.halite.selfplay.network import actor_of
+
+    coach, source = Coach(recipe, choose_device(device), actor_of(first)), hashlib.sha256(first.model).hexdigest()
+    coach.run(out, source)
+    return _finish(coach, out, {"styles": [recipe.style], "start": source})
+
+
+def _finish(learner: "Learner", out: Path, card: dict[str, Any]) -> Player:
+    from gamesbook.halite.selfplay.network import write_model
+
+    curve = pd.DataFrame(learner.curve).drop(columns="minutes")
+    card |= {"recipe": asdict(learner.recipe), "exams": learner.exams}
+    card["curve"] = curve.astype(object).where(curve.notna(), None).to_dict("list")  # JSON has no NaN
+    return Player(write_model(learner.actor, card, out / MODEL))
