@@ -8,6 +8,8 @@ import pytest
 
 if not find_spec("torch") and os.environ.get("CI") != "true":
     collect_ignore = [f"gamesbook/halite/imitation/{name}.py" for name in ("muon", "network", "trainer")]
+    _WITH_TORCH = "choosing", "coach", "credit", "learner", "network", "school", "seas", "senses"
+    collect_ignore += [f"gamesbook/halite/selfplay/{name}.py" for name in _WITH_TORCH]
 
 
 @pytest.fixture(autouse=True)

@@ -218,6 +218,8 @@ def selfplay(
     seed: ModelSeed = None,
     style: Annotated[str | None, typer.Option(help="The style in which the pupil starts.")] = None,
     tables: Annotated[int | None, typer.Option(help="The games at once. A GPU wants about 1000.")] = None,
+    sparring: Annotated[float | None, typer.Option(help="The share of the games with partners.")] = None,
+    partner: Annotated[str | None, typer.Option(help="rule bot, or pupil on a GPU.")] = None,
     pull: Annotated[float | None, typer.Option(help="The price of straying from the start.")] = None,
     thrift: Annotated[float | None, typer.Option(help="The share of lost growth that a miner pays.")] = None,
     spite: Annotated[float | None, typer.Option(help="An enemy's loss, as a share of one's own.")] = None,

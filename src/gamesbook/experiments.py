@@ -56,6 +56,8 @@ EXPERIMENTS = {
     "halite-likeness": Experiment("halite", "likeness"),
     "halite-error-rates": Experiment("halite", "error_rates"),
     "halite-pairing": Experiment("halite", "pairing", resumes=True),
+    "halite-styles": Experiment("halite", "styles"),
+    "halite-selfplay": Experiment("halite", "self_taught"),
     "halite-contest": Experiment("halite", "contest"),
 }
 

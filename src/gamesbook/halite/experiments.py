@@ -33,6 +33,8 @@ from gamesbook.halite.imitation.recipes import BLOCKS, Recipe
 from gamesbook.halite.imitation.training import learn, require_torch
 from gamesbook.halite.replays.reading import read_replay
 from gamesbook.halite.replays.stats import statistics
+from gamesbook.halite.selfplay import PUPIL, STYLES, Player, exams
+from gamesbook.halite.selfplay.player import selfplay_agent
 from gamesbook.stored import Result
 
 CHAMPION_VARIABLE = "GAMESBOOK_CHAMPION"  # the folder of the champion's games
@@ -213,6 +215,23 @@ def contest_game(game: Fixture, bots: dict[str, Bot]) -> pd.DataFrame:
     return table.assign(
         game=game.game, seed=game.seed, place=np.take(replay.places, seats), opening=opening[seats]
     )
+
+
+def styles() -> Result:
+    """Seat the pupil in each of its styles, and the imitator that has none, beside three rule bots."""
+    games, seed, bots = 24, 11, {"imitator": imitation_agent(pure=True)}
+    bots |= {style: selfplay_agent(PUPIL, style=style) for style in STYLES}
+    tables = [exams.beside(bot, rule_agent(), games, seed).assign(style=name) for name, bot in bots.items()]
+    return pd.concat(tables), {"games": games, "seed": seed, "player": repr(Player(PUPIL))}
+
+
+def self_taught() -> Result:
+    """Seat the network that learnt by self-play beside three rule bots, and beside three hybrids."""
+    games, seed, bots = {"Rule bot": 200, "Hybrid": 40}, 12, entrants()
+    tables = [
+        exams.beside(selfplay_agent(), bots[name], count, seed).assign(opponent=name) for name, count in games.items()
+    ]
+    return pd.concat(tables), {"games": games, "seed": seed, "player": repr(Player())}
 
 
 def blocks(checkpoints: Path | None = None) -> Result:

@@ -16,7 +16,7 @@ from gamesbook.halite.engine.board import DISTANCE, NEIGHBOURS
 from gamesbook.halite.engine.kernels import SPAWN
 from gamesbook.halite.imitation import MOVES, PLANES, Symmetry, planes
 
-torch = require("torch")
+torch = require("torch", whole_module=True)
 from gamesbook.halite.selfplay import credit, senses  # noqa: E402
 from gamesbook.halite.selfplay.choosing import choose  # noqa: E402
 from gamesbook.halite.selfplay.network import Actor  # noqa: E402

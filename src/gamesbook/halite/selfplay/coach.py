@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from gamesbook._core.checkpoints import Content
-from gamesbook.halite.engine.board import EPISODE_STEPS, Move
+from gamesbook.halite.engine.board import CELLS, EPISODE_STEPS, Move
 from gamesbook.halite.engine.kernels import SPAWN
 from gamesbook.halite.engine.maps import new_game
 from gamesbook.halite.selfplay import credit
@@ -17,16 +17,17 @@ from gamesbook.halite.selfplay.choosing import BARRED, choose
 from gamesbook.halite.selfplay.exams import TRAINING_SEEDS, sit
 from gamesbook.halite.selfplay.learner import Learner, seeded
 from gamesbook.halite.selfplay.network import Actor, Critic, log_odds, write_model
+from gamesbook.halite.selfplay.partners import Bout
 from gamesbook.halite.selfplay.player import SEATS, STYLES
 from gamesbook.halite.selfplay.recipes import Practice
 from gamesbook.halite.selfplay.seas import Seas, Units, turn
 from gamesbook.halite.selfplay.senses import AT_STEP, Sights
 
-ALONE, SPARRING, FROZEN = range(3)  # a seat's role: a learner among learners or beside frozen pupils, or one of those
+ALONE, SPARRING, PARTNER = range(3)  # a seat's role: a learner among learners, one beside partners, or a partner
 _TURNS, _STEPS = 20, 12  # in a round: turns played, and steps of descent
 _CLIP = 0.2
 _SCALE = 100.0  # the halite in one unit of a value or a loss
-_FIRMNESS = 2.0  # the frozen pupils' scores are multiplied by this, since a rule bot does not blunder by chance
+_FIRMNESS = 2.0  # a pupil's scores as a partner are multiplied by this, since a rule bot does not blunder by chance
 _CROP = AT_STEP.index("crop")
 
 
@@ -50,15 +51,19 @@ class Coach(Learner):
 
     def __init__(self, recipe: Practice, device: torch.device, start: Actor) -> None:
         with seeded(recipe.seed):
-            self.critic = Critic(start.width, FROZEN + 1)
+            self.critic = Critic(start.width, PARTNER + 1)
         super().__init__(recipe, device, copy.deepcopy(start), self.critic)
         self.pupil, self.round_size = start.to(device), _TURNS * recipe.tables
         self._style = STYLES.index(recipe.style)
-        seatings = [[ALONE] * SEATS, [SPARRING, FROZEN] * 2, [ALONE] * SEATS, [SPARRING, FROZEN, FROZEN, SPARRING]]
-        self._roles = torch.tensor([seatings[game % 4] for game in range(recipe.tables)], device=device)
+        self._roles = torch.full((recipe.tables, SEATS), ALONE, device=device)
+        sparring = np.linspace(0, recipe.tables, round(recipe.sparring * recipe.tables), endpoint=False)
+        for number, table in enumerate(sparring.astype(int).tolist()):
+            self._roles[table] = SPARRING
+            self._roles[table, [0, 1 + number % (SEATS - 1)]] = PARTNER
+        self.bouts: dict[int, Bout] = {}  # by table
         # The first games are cut short, so that later every round holds every phase. Only the critic learns from them.
         lengths = np.linspace(EPISODE_STEPS, 2, recipe.tables, endpoint=False).astype(int)
-        self.seas = self._new_games(np.random.default_rng([recipe.seed, 4]), lengths.tolist())
+        self.seas = self._new_games(np.random.default_rng([recipe.seed, 4]), dict(enumerate(lengths.tolist())))
 
     def learn(self, rng: np.random.Generator) -> dict[str, float]:
         generator = torch.Generator(self.device).manual_seed(int(rng.integers(2**63)))
@@ -67,7 +72,7 @@ class Coach(Learner):
             judged = some[::2]
             value = self.ask(self.critic, Sights(*played[:2]).of(judged), played.role[judged])
             self.descend(self.critic, (value - target[judged] / _SCALE).square().mean())
-            some = some[played.role[some] != FROZEN]
+            some = some[played.role[some] != PARTNER]
             loss, health = self._loss(Played(*(part.index_select(0, some) for part in played)), gain[some])
             if self.rounds * _TURNS >= EPISODE_STEPS:
                 self.descend(self.actor, loss)
@@ -125,28 +130,45 @@ class Coach(Learner):
         return sights, role, _SCALE * self.ask(self.critic, sights, role)
 
     def _decide(self, units: Units, sights: Sights, role: Tensor, generator: torch.Generator) -> Played:
-        (learners,) = (role != FROZEN).nonzero().T
-        first = self.ask(self.pupil, sights, torch.where(role == FROZEN, 0, self._style))
+        (learners,) = (role != PARTNER).nonzero().T
+        first = self.ask(self.pupil, sights, torch.where(role == PARTNER, 0, self._style))
         own = self.ask(self.actor, sights.of(learners), torch.full_like(learners, self._style))
         scores = torch.cat([_FIRMNESS * first[:, :5], first[:, 5:]], 1).index_copy(0, learners, own)
         orders, free = choose(self.seas, units, scores, generator)
+        if self.bouts:
+            orders = self._with_rule_bots(units, orders)
         return Played(*sights, role, units.is_ship, first, free, orders, _chance(scores, free, orders))
+
+    def _with_rule_bots(self, units: Units, orders: Tensor) -> Tensor:
+        place = tuple(part.cpu().numpy() for part in (units.game, units.is_ship, units.cell))
+        by_cell = np.zeros((self.recipe.tables, 2, CELLS), np.int64)
+        by_cell[place] = orders.cpu().numpy()
+        for table, bout in self.bouts.items():
+            by_cell[table] = bout.play(by_cell[table])
+        return torch.tensor(by_cell[place], device=self.device)
 
     def _restart(self, over: Tensor, rng: np.random.Generator) -> Tensor:
         """Replace the games that are `over`, and return their [role or bank, seat]."""
         ends = torch.stack([self._roles[over].flatten(), self.seas.bank[over].flatten()])
-        for part, fresh in zip(self.seas, self._new_games(rng, [EPISODE_STEPS] * int(over.sum())), strict=True):
+        lengths = dict.fromkeys(over.nonzero()[:, 0].tolist(), EPISODE_STEPS)
+        for part, fresh in zip(self.seas, self._new_games(rng, lengths), strict=True):
             part[over] = fresh
         return ends
 
-    def _new_games(self, rng: np.random.Generator, lengths: list[int]) -> Seas:
-        return Seas.of([new_game(SEATS, int(rng.integers(*TRAINING_SEEDS)), each) for each in lengths], self.device)
+    def _new_games(self, rng: np.random.Generator, lengths: dict[int, int]) -> Seas:
+        """Return a game of some length for each of some tables, and seat its rule bots."""
+        games = []
+        for table, length in lengths.items():
+            games.append(new_game(SEATS, seed := int(rng.integers(*TRAINING_SEEDS)), length))
+            if self.recipe.partner != "pupil" and (seats := (self._roles[table] == PARTNER).nonzero()[:, 0].tolist()):
+                self.bouts[table] = Bout(seed, length, seats)
+        return Seas.of(games, self.device)
 
     def _measures(self, played: Played, ends: list[Tensor]) -> dict[str, float]:
         """Return the mean fleet and final bank of each role."""
         roles, banks = torch.cat([torch.zeros(2, 0, device=self.device), *ends], 1)
         measures = {}
-        for role, name in enumerate(("alone", "sparring", "frozen")):
+        for role, name in enumerate(("alone", "sparring", "partner")):
             seats = _TURNS * (self._roles == role).sum()
             measures[f"ships {name}"] = (played.is_ship[played.role == role].sum() / seats).item()
             measures[f"bank {name}"] = banks[roles == role].mean().item()
@@ -161,10 +183,15 @@ class Coach(Learner):
         return {}
 
     def state(self) -> Content:
-        return super().state() | {"seas": list(self.seas)}
+        bouts = {table: [*bout.opening, torch.tensor(np.array(bout.log))] for table, bout in self.bouts.items()}
+        return super().state() | {"seas": list(self.seas), "bouts": bouts}
 
     def restore(self, content: Content) -> Learner:
         self.seas = Seas(*(part.to(self.device) for part in content["seas"]))
+        for table, (seed, length, seats, log) in content["bouts"].items():
+            self.bouts[table] = Bout(seed, length, seats)
+            for orders in log.cpu().numpy():  # playing them again brings back what the bots remember
+                self.bouts[table].play(orders)
         return super().restore(content)
 
 

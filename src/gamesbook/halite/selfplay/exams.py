@@ -1,4 +1,4 @@
-"""Games beside the rule bot: as lessons, and as exams that measure a model and teach it nothing."""
+"""Games of other bots: as lessons, and as exams that measure a model and teach it nothing."""
 
 from pathlib import Path
 
@@ -17,8 +17,8 @@ from gamesbook.halite.selfplay.player import SEATS, selfplay_agent
 from gamesbook.halite.selfplay.recipes import Practice
 
 TRAINING_SEEDS = 2**32, 2**62  # of maps. Every `fixture` has a smaller one, so no test is played on these.
-RULE_BOT, NETWORK = "Rule bot", "Network"
-_EXAM_SEED = 10
+NETWORK, OPPONENT = "Network", "Opponent"
+EXAM_SEED = 10
 _MIDDLE = 100, 200  # steps
 
 
@@ -32,15 +32,15 @@ def _lesson(seed: int, bot: Bot) -> Lesson:
     return Lesson.of(play([bot] * SEATS, seed), 0)
 
 
-def beside_rule_bots(bot: Bot, games: int, seed: int) -> pd.DataFrame:
-    """Seat a `bot` with three rule bots. Each row has a seat's last statistics, and what it mined in the `middle`."""
+def beside(bot: Bot, opponent: Bot, games: int, seed: int) -> pd.DataFrame:
+    """Seat a `bot` with three of an `opponent`. Each row has a seat's last statistics, and what it mined in the `middle`."""
     schedule = [fixture(game, seed, range(SEATS)) for game in range(games)]
-    return pd.concat(run_jobs(_game, schedule, bot, rule_agent(), description="Playing", n_jobs=None))
+    return pd.concat(run_jobs(_game, schedule, bot, opponent, description="Playing", n_jobs=None))
 
 
-def _game(game: Fixture, bot: Bot, rule_bot: Bot) -> pd.DataFrame:
-    names = [RULE_BOT if entrant else NETWORK for entrant in game.entrants]
-    replay = play([rule_bot if entrant else bot for entrant in game.entrants], game.seed, names=names)
+def _game(game: Fixture, bot: Bot, opponent: Bot) -> pd.DataFrame:
+    names = [OPPONENT if entrant else NETWORK for entrant in game.entrants]
+    replay = play([opponent if entrant else bot for entrant in game.entrants], game.seed, names=names)
     if replay.faults:
         raise RuntimeError(f"A bot failed: {replay.faults[0].message}")
     table = statistics(replay)
@@ -51,13 +51,13 @@ def _game(game: Fixture, bot: Bot, rule_bot: Bot) -> pd.DataFrame:
 
 
 def marks(results: pd.DataFrame) -> dict[str, float]:
-    """Return how often the network finished ahead of a rule bot, with its interval, and the means of both."""
+    """Return how often the network finished ahead of an opponent, with its interval, and the means of both."""
     means = results.groupby("name")[["halite", "mined", "middle", "kills", "losses", "fleet"]].mean()
     both = {str(name): value for name, value in means.loc[NETWORK].items()}
-    both |= {f"their {name}": value for name, value in means.loc[RULE_BOT].items()}
-    return {name: round(value, 3) for name, value in (edge(results, NETWORK, RULE_BOT)._asdict() | both).items()}
+    both |= {f"their {name}": value for name, value in means.loc[OPPONENT].items()}
+    return {name: round(value, 3) for name, value in (edge(results, NETWORK, OPPONENT)._asdict() | both).items()}
 
 
 def sit(model: Path, recipe: Practice) -> dict[str, float]:
     """Return the `marks` of a `model`. Every exam is on the same maps."""
-    return marks(beside_rule_bots(selfplay_agent(model, style=recipe.style), recipe.exam_games, _EXAM_SEED))
+    return marks(beside(selfplay_agent(model, style=recipe.style), rule_agent(), recipe.exam_games, EXAM_SEED))

@@ -6,6 +6,8 @@ from gamesbook._core.annotations import checked_except
 from gamesbook.halite.imitation.recipes import check_recipe
 from gamesbook.halite.selfplay.player import STYLES
 
+PARTNERS = ("rule bot", "pupil")
+
 
 @checked_except("learning_rate")
 @dataclass(frozen=True)
@@ -55,6 +57,10 @@ class Practice:
         The style in which the pupil starts.
     tables : int
         The games played at once. A GPU wants about 1,000.
+    sparring : float
+        The share of the tables at which a partner that does not learn holds two of the seats.
+    partner : str
+        "rule bot", which runs on one core of the CPU, or "pupil": the starting network, which suits a GPU.
     pull : float
         The price, in halite a move, of straying by one nat from the starting network.
     thrift : float
@@ -71,6 +77,8 @@ class Practice:
     seed: int = 0
     style: str = STYLES[0]
     tables: int = 48
+    sparring: float = 0.5
+    partner: str = PARTNERS[0]
     pull: float = 2.0
     thrift: float = 0.8
     spite: float = 0.33
@@ -80,8 +88,8 @@ class Practice:
     precision: str = "float32"
 
     def __post_init__(self) -> None:
-        check_recipe(self, {"tables": (2, 4096), "exams": (0, 100), "exam_games": (2, 1_000)}, {"style": STYLES})
-        for name, most in {"pull": 100, "thrift": 2, "spite": 1}.items():
+        check_recipe(self, {"tables": (2, 4096), "exams": (0, 100), "exam_games": (2, 1_000)}, {"style": STYLES, "partner": PARTNERS})
+        for name, most in {"sparring": 1, "pull": 100, "thrift": 2, "spite": 1}.items():
             if not 0 <= (value := getattr(self, name)) <= most:
                 raise ValueError(f"{name} must be from 0 to {most}, not {value}.")
             object.__setattr__(self, name, float(value))
