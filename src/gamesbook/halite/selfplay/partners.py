@@ -23,7 +23,7 @@ class Bout:
     def play(self, wished: Ints) -> Ints:
         """Play a turn, and return the `wished` orders with the rule bots' own in their seats."""
         given = wished.astype(np.int8)
-        for bot in self._bots:
+        for bot in (bot for bot in self._bots if self.state.active[bot.seat]):
             orders, ships, yards = bot.act(self.state), self.state.ships(bot.seat), self.state.yards(bot.seat)
             given[0, yards], given[1, ships] = SPAWN * orders.spawns[yards], orders.moves[ships]
         self.state = self.state.after(Orders(given[1], given[0] == SPAWN))

@@ -73,16 +73,16 @@ class Practice:
         As for `Schooling`.
     """
 
-    boards: int = 2_000_000
+    boards: int = 900_000
     seed: int = 0
     style: str = STYLES[0]
     tables: int = 48
-    sparring: float = 0.5
+    sparring: float = 0.75
     partner: str = PARTNERS[0]
-    pull: float = 2.0
+    pull: float = 0.5
     thrift: float = 0.8
     spite: float = 0.33
-    exams: int = 5
+    exams: int = 4
     exam_games: int = 24
     learning_rate: float = 0.001
     precision: str = "float32"
