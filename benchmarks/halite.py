@@ -55,10 +55,15 @@ def main():
     print(f"Re-simulating it: {1000 * cpu_seconds(lambda: halite.resimulate(game), 20):.1f} ms")
 
     game = halite.play([halite.rule_agent()] * 4)
-    for name, bot in (("rule bot", halite.rule_agent()), ("imitation bot", halite.imitation_agent())):
+    bots = {
+        "rule": halite.rule_agent(),
+        "imitation": halite.imitation_agent(),
+        "self-play": halite.selfplay_agent(),
+    }
+    for name, bot in bots.items():
         observations = (state.observation(0) for state in game)
         times = [1000 * cpu_seconds(partial(bot, observation, {})) for observation in observations]
-        print(f"The {name} as a Kaggle agent: {np.mean(times):.1f} ms a move, at most {max(times):.1f}")
+        print(f"The {name} bot as a Kaggle agent: {np.mean(times):.1f} ms a move, at most {max(times):.1f}")
 
 
 if __name__ == "__main__":

@@ -377,6 +377,7 @@ def _halite(folder):
         edges={"by_name": {"A": edge}, "other": "B"},
         learning={"curve": curve},
         planes={"image": image, "names": [imitation.PLANES[0]]},
+        practice={"curve": pd.DataFrame(selfplay.Player().card["curve"])},
         scenes={"views": {"first": (state, orders)}, "radius": 1},
     )
     comparison, submission = halite.compare(*bots, [], **short), halite.Submission(folder / "idle.py")

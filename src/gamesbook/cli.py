@@ -206,14 +206,20 @@ def teach(
 
     recipe = _recipe(selfplay.Schooling, locals())
     player = selfplay.teach(out, recipe, replays=replays, seat=seat, team=team, device=device)
-    shares = (f"{style} {player.card['curve'][style][-1]:.1%}" for style in player.card["styles"] if style in player.card["curve"])
+    shares = (
+        f"{style} {player.card['curve'][style][-1]:.1%}"
+        for style in player.card["styles"]
+        if style in player.card["curve"]
+    )
     typer.echo(f"Wrote {out / 'model.onnx'}. Moves predicted in the validation games: {', '.join(shares)}.")
 
 
 @app.command()
 def selfplay(
     out: ModelFolder = Path("player"),
-    start: Annotated[Path | None, typer.Option(help="A model from teach or selfplay, or else the book's pupil.")] = None,
+    start: Annotated[
+        Path | None, typer.Option(help="A model from teach or selfplay, or else the book's pupil.")
+    ] = None,
     boards: Annotated[int | None, typer.Option(help="How many positions to play. A game has 399.")] = None,
     seed: ModelSeed = None,
     style: Annotated[str | None, typer.Option(help="The style in which the pupil starts.")] = None,
@@ -238,7 +244,11 @@ def selfplay(
     player = train(out, _recipe(Practice, locals()), start=start, device=device)
     typer.echo(f"Wrote {out / 'model.onnx'}.")
     for exam in player.card["exams"]:
-        typer.echo("After {boards:,} boards it finished ahead of a rule bot {share:.0%} of the time ({low:.0%} to {high:.0%}).".format(**exam))
+        typer.echo(
+            "After {boards:,} boards it finished ahead of a rule bot {share:.0%} of the time ({low:.0%} to {high:.0%}).".format(
+                **exam
+            )
+        )
 
 
 @app.command()

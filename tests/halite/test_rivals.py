@@ -47,7 +47,9 @@ def test_both_challengers_get_the_same_table_and_the_maps_go_through_every_seati
 
 def test_repeated_moves_are_counted_against_the_record(tmp_path):
     game = halite.play([halite.random_agent(), halite.greedy_agent()], episode_steps=40)
-    made = Counter(move for step in range(30) for move in game.orders(step).moves[game[step].ships(1)].tolist())
+    made = Counter(
+        move for step in range(30) for move in game.orders(step).moves[game[step].ships(1)].tolist()
+    )
     for source, move in ((IDLE, halite.Move.STAY), (NORTHBOUND, halite.Move.NORTH)):
         (path := tmp_path / f"{move.name}.py").write_text(source)
         assert made[move] > 0
@@ -58,7 +60,9 @@ def test_repeated_moves_are_counted_against_the_record(tmp_path):
 
 
 def test_the_audit_times_only_the_seats_that_have_a_clock(tmp_path):
-    (path := tmp_path / "slow.py").write_text("import time\n\ndef agent(observation):\n    time.sleep(0.05)\n")
+    (path := tmp_path / "slow.py").write_text(
+        "import time\n\ndef agent(observation):\n    time.sleep(0.05)\n"
+    )
     slow, quick = rivals.audit(halite.play([path, halite.greedy_agent()], episode_steps=4))
     assert (slow["slowest"] >= 50, quick["slowest"]) == (True, 0)
 

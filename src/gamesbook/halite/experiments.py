@@ -57,6 +57,7 @@ def entrants() -> dict[str, Bot]:
         "Miner": miner_agent(),
         "Greedy": greedy_agent(),
         "Random": random_agent(),
+        "Practised network": selfplay_agent(),
     }
 
 
@@ -71,7 +72,7 @@ def against_miners(checkpoints: Path | None = None) -> Result:
 
 def rated_league(checkpoints: Path | None = None) -> Result:
     """Rate the `entrants`. The ratings follow from the stored results."""
-    games, seed = 96, 2
+    games, seed = 288, 2
     outcome = league(entrants(), games, seed, checkpoint=_file(checkpoints, "league"))
     return outcome.results, {"games": games, "seed": seed}
 
@@ -133,7 +134,10 @@ def winners(checkpoints: Path | None = None) -> Result:
     bots: list[Agent] = [*map(entrants().__getitem__, own), *programs.values()]
     schedule = rivals.schedule(list(maps), len(own))
     table = _play(schedule, bots, [*own, *programs], checkpoints, "winners", rivals.audit, maps)
-    return table, {"maps": len(maps), "programs": {name: fingerprint(each) for name, each in programs.items()}}
+    return table, {
+        "maps": len(maps),
+        "programs": {name: fingerprint(each) for name, each in programs.items()},
+    }
 
 
 def likeness() -> Result:
@@ -229,7 +233,8 @@ def self_taught() -> Result:
     """Seat the network that learnt by self-play beside three rule bots, and beside three hybrids."""
     games, seed, bots = {"Rule bot": 200, "Hybrid": 40}, 12, entrants()
     tables = [
-        exams.beside(selfplay_agent(), bots[name], count, seed).assign(opponent=name) for name, count in games.items()
+        exams.beside(selfplay_agent(), bots[name], count, seed).assign(opponent=name)
+        for name, count in games.items()
     ]
     return pd.concat(tables), {"games": games, "seed": seed, "player": repr(Player())}
 

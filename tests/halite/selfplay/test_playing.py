@@ -49,7 +49,9 @@ def test_a_spell_of_mining_is_told_from_the_steps_that_follow():
     shares = []
     for step in range(len(game) - 1):
         now, then, ships = game[step], game[step + 1], game[step].ships(0)
-        mined = [then.ship_id[cell] == now.ship_id[cell] and then.cargo[cell] > now.cargo[cell] for cell in ships]
+        mined = [
+            then.ship_id[cell] == now.ship_id[cell] and then.cargo[cell] > now.cargo[cell] for cell in ships
+        ]
         shares.append(np.mean(mined) if mined else 0)
     expected = [np.mean(shares[step + 1 : step + 21]) >= 0.15 for step in range(100)]
     assert spells.mining_spells(game, 0)[:100].tolist() == expected
@@ -66,7 +68,10 @@ def test_the_shipped_model_is_small_and_comes_from_the_shipped_pupil():
 
 def test_the_stored_results_are_of_the_shipped_models_on_maps_that_they_never_saw():
     (table, settings), (_, styles) = stored.load("halite-selfplay"), stored.load("halite-styles")
-    assert (settings["player"], styles["player"]) == (repr(selfplay.Player()), repr(selfplay.Player(selfplay.PUPIL)))
+    assert (settings["player"], styles["player"]) == (
+        repr(selfplay.Player()),
+        repr(selfplay.Player(selfplay.PUPIL)),
+    )
     assert exams.EXAM_SEED not in (settings["seed"], styles["seed"])
     assert table.seed.max() < exams.TRAINING_SEEDS[0]
     marks = exams.marks(table.query("opponent == 'Rule bot'"))
@@ -78,7 +83,10 @@ def test_the_stored_results_are_of_the_shipped_models_on_maps_that_they_never_sa
 def test_fresh_games_are_like_the_stored_ones():
     """On another processor a game may go another way, so its exact result is no test."""
     table, settings = stored.load("halite-selfplay")
-    fresh, table = exams.beside(BOT(), halite.rule_agent(), 2, settings["seed"]), table.query("opponent == 'Rule bot'")
+    fresh, table = (
+        exams.beside(BOT(), halite.rule_agent(), 2, settings["seed"]),
+        table.query("opponent == 'Rule bot'"),
+    )
     assert fresh.seed.tolist() == table.seed.tolist()[:8]
     mined = [each.groupby(["game", "name"]).mined.mean().unstack() for each in (fresh, table)]
     now, then = (each[exams.NETWORK] / each[exams.OPPONENT] for each in mined)

@@ -32,14 +32,18 @@ def game():
 
 def by_cell(units, orders):
     given = Orders()
-    for cell, is_ship, order in zip(units.cell.tolist(), units.is_ship.tolist(), orders.tolist(), strict=True):
+    for cell, is_ship, order in zip(
+        units.cell.tolist(), units.is_ship.tolist(), orders.tolist(), strict=True
+    ):
         (given.moves if is_ship else given.spawns)[cell] = order
     return given
 
 
 def drawn(seas, seed, spread=2.0):
     generator, units = torch.Generator().manual_seed(seed), seas.units()
-    return units, *choose(seas, units, spread * torch.randn(len(units.cell), 7, generator=generator), generator)
+    return units, *choose(
+        seas, units, spread * torch.randn(len(units.cell), 7, generator=generator), generator
+    )
 
 
 def assert_same(found, expected):
@@ -61,7 +65,9 @@ def test_a_crowded_turn_ends_as_in_the_compiled_engine_and_each_unit_has_its_par
     seas = Seas.of([state])
     units, orders, _ = drawn(seas, seed)
     if reckless:  # so that a fleet's own ships meet too
-        orders = torch.where((units.is_ship == 1) & (orders < Move.CONVERT), (orders + units.cell) % 5, orders)
+        orders = torch.where(
+            (units.is_ship == 1) & (orders < Move.CONVERT), (orders + units.cell) % 5, orders
+        )
     after, expected = turn(seas, units, orders), state.after(by_cell(units, orders))
     assert_same(after.seas, Seas.of([expected]))
     for cell in np.flatnonzero(expected.ship_owner >= 0):
@@ -96,7 +102,11 @@ def test_the_surer_ship_chooses_first_and_the_other_by_its_softmax_over_what_is_
     first, second = orders.view(-1, 2).T
     blocked = first == Move.EAST
     assert torch.equal(~free[1::2, Move.WEST], blocked)
-    for moves, expected in [(first, chances[0]), (second[~blocked], chances[1]), (second[blocked], [0.6, 0.2, 0.1, 0.1, 0])]:
+    for moves, expected in [
+        (first, chances[0]),
+        (second[~blocked], chances[1]),
+        (second[blocked], [0.6, 0.2, 0.1, 0.1, 0]),
+    ]:
         np.testing.assert_allclose(np.bincount(moves, minlength=5) / len(moves), expected, atol=0.03)
 
 
@@ -131,9 +141,14 @@ def test_the_network_plays_alike_on_a_turned_flipped_and_shifted_board(state, se
 
 def test_advantages_follow_each_unit_through_deaths_and_births():
     rng = np.random.default_rng(0)
-    lives = [rng.permutation([unit for unit in range(9) if unit - 4 <= step < unit + 2]).tolist() for step in range(7)]
+    lives = [
+        rng.permutation([unit for unit in range(9) if unit - 4 <= step < unit + 2]).tolist()
+        for step in range(7)
+    ]
     rewards, values = ([torch.tensor(rng.normal(size=len(alive))) for alive in lives] for _ in range(2))
-    parents = [torch.tensor([now.index(u) if u in now else -1 for u in then]) for now, then in pairwise(lives)]
+    parents = [
+        torch.tensor([now.index(u) if u in now else -1 for u in then]) for now, then in pairwise(lives)
+    ]
     found = credit.advantages(rewards[:-1], values, parents)
 
     def of(series, unit, step):
@@ -142,7 +157,9 @@ def test_advantages_follow_each_unit_through_deaths_and_births():
     for start, alive in enumerate(lives[:-1]):
         for unit in alive:
             surprises = [
-                of(rewards, unit, step) + credit.DISCOUNT * of(values, unit, step + 1) - of(values, unit, step)
+                of(rewards, unit, step)
+                + credit.DISCOUNT * of(values, unit, step + 1)
+                - of(values, unit, step)
                 for step in range(start, len(lives) - 1)
             ]
             expected = sum(each * (credit.DISCOUNT * credit.TRACE) ** k for k, each in enumerate(surprises))
@@ -169,4 +186,6 @@ def test_the_growth_charged_for_a_young_crop_is_what_the_engine_would_have_grown
     state = State.arrange([(0, 5, 0)], halite={5: 120}, step=330)
     for step, order, expected in [(330, 0, grown(120) - grown(90)), (330, 1, 0), (20, 0, 0)]:
         seas = Seas.of([replace(state, step=step)])
-        assert credit.growth_lost(seas, seas.units(), torch.tensor([order])).item() == pytest.approx(expected, abs=0.1)
+        assert credit.growth_lost(seas, seas.units(), torch.tensor([order])).item() == pytest.approx(
+            expected, abs=0.1
+        )

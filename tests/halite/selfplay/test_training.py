@@ -25,7 +25,18 @@ def command(*words):
 @pytest.fixture(scope="module")
 def pupil(torch, replays, tmp_path_factory):
     out = tmp_path_factory.mktemp("pupil")
-    options = "--team Teacher --boards 12000 --width 8 --rule-games 3 --learning-rate 0.02".split()
+    options = [
+        "--team",
+        "Teacher",
+        "--boards",
+        "12000",
+        "--width",
+        "8",
+        "--rule-games",
+        "3",
+        "--learning-rate",
+        "0.02",
+    ]
     assert "validation games: rule bot" in command("teach", replays, "--out", out, *options)
     return out
 
@@ -33,8 +44,10 @@ def pupil(torch, replays, tmp_path_factory):
 @pytest.fixture(scope="module")
 def run(pupil, tmp_path_factory):
     out = tmp_path_factory.mktemp("player")
-    options = "--boards 1200 --tables 2 --exams 1 --exam-games 2".split()
-    assert "After 1,200 boards it finished ahead" in command("selfplay", "--start", pupil, "--out", out, *options)
+    options = ["--boards", "1200", "--tables", "2", "--exams", "1", "--exam-games", "2"]
+    assert "After 1,200 boards it finished ahead" in command(
+        "selfplay", "--start", pupil, "--out", out, *options
+    )
     return out
 
 
@@ -68,7 +81,9 @@ def test_onnx_gives_the_scores_of_the_trained_network(torch, run, pupil):
         units = (seas := Seas.of([state])).units()
         expected = actor(Senses()(seas, units), 0 * units.cell).detach()
         for is_ship, scores in zip((1, 0), player.scores(state, 2), strict=True):
-            np.testing.assert_allclose(scores, expected[(units.seat == 2) & (units.is_ship == is_ship)], atol=1e-3)
+            np.testing.assert_allclose(
+                scores, expected[(units.seat == 2) & (units.is_ship == is_ship)], atol=1e-3
+            )
     assert selfplay.__file__.split("gamesbook")[0].encode() not in player.model
 
 
@@ -94,6 +109,18 @@ def test_an_interrupted_run_resumes_to_the_same_weights(torch, tmp_path, monkeyp
     assert not torch.equal(whole.actor.go.weight, whole.pupil.go.weight)
 
 
+@pytest.mark.slow
+def test_the_rule_bots_play_the_game_that_the_learners_see(torch):
+    from gamesbook.halite.selfplay.seas import Seas
+
+    learner = coach(torch, replace(TINY, sparring=1))
+    for number in range(12):  # past the end of the shorter game
+        learner._play(np.random.default_rng(number), torch.Generator().manual_seed(number))
+        expected = Seas.of([learner.bouts[table].state for table in range(2)])
+        torch.testing.assert_close(learner.seas, expected, atol=0, rtol=0)
+    assert not coach(torch, replace(TINY, sparring=1, partner="pupil")).bouts
+
+
 def test_a_step_makes_a_move_that_gained_likelier_and_stops_at_the_clip(torch):
     from gamesbook.halite.selfplay.coach import PARTNER, Played
     from gamesbook.halite.selfplay.senses import Sights
@@ -113,7 +140,10 @@ def test_a_step_makes_a_move_that_gained_likelier_and_stops_at_the_clip(torch):
     assert staying() > before
     # Every move is now far past the clip, on the side that its gain asks for.
     stale = played._replace(chance=played.chance - (gain - gain.mean()).sign())
-    slopes = [torch.autograd.grad(learner._loss(each, gain)[0], learner.actor.go.weight)[0] for each in (played, stale)]
+    slopes = [
+        torch.autograd.grad(learner._loss(each, gain)[0], learner.actor.go.weight)[0]
+        for each in (played, stale)
+    ]
     assert slopes[1].norm() < 0.01 * slopes[0].norm()
 
 
@@ -155,4 +185,4 @@ def test_a_bad_recipe_is_refused(kind, settings, message):
 def test_the_chapter_reports_on_a_readers_model(run, tmp_path):
     (page,) = running.run("halite/selfplay", {"player": run}, tmp_path)
     assert_reads_cleanly([page])
-    assert "Your network played 1,200 boards" in text_of(page)
+    assert "Your network saw 1,200 boards" in text_of(page)

@@ -20,6 +20,7 @@ from gamesbook.halite.arena.leagues import rate
 from gamesbook.halite.engine.board import MAX_EPISODE_STEPS
 from gamesbook.halite.experiments import entrants
 from gamesbook.halite.imitation import Policy
+from gamesbook.halite.selfplay import Player
 
 LIVE_GAMES = 48  # in a league with a reader's agents, unless `games` says otherwise
 
@@ -58,6 +59,7 @@ class HaliteSettings(Settings):
     agents: Annotated[list[str] | None, _agent_files] = None
     replay: Annotated[str | None, text] = None
     model: Annotated[str | None, text] = None
+    player: Annotated[str | None, text] = None
     seat: Annotated[int, whole(0, 3)] = 0
     step: Annotated[int | None, whole(0, MAX_EPISODE_STEPS)] = None
     games: Annotated[int | None, whole(1, MAX_GAMES)] = None
@@ -67,6 +69,8 @@ class HaliteSettings(Settings):
     def check(self, chapters: Collection[str]) -> None:
         if self.model is not None:
             Policy(self.model)
+        if self.player is not None:
+            Player(self.player)
         if self.replay is not None:
             game = self.load_game()
             if "halite/bot" in chapters or "halite/imitation" in chapters:

@@ -78,7 +78,9 @@ def play_fixtures(
     """Yield the results of `games`, in order. Each starts from the one of the `maps` that has its seed, if any."""
     start = (maps or {}).get
     yield from pool(n_jobs, return_as="generator", batch_size=1)(
-        task(_play, game, [agents[each] for each in game.entrants], terms, supervisor, audit, start(game.seed))
+        task(
+            _play, game, [agents[each] for each in game.entrants], terms, supervisor, audit, start(game.seed)
+        )
         for game in games
     )
 

@@ -49,7 +49,10 @@ def audit(replay: Replay) -> list[dict[str, int]]:
     """Return what each seat mined, sank and lost, and the milliseconds of its slowest move if it had a clock."""
     ends = statistics(replay).tail(len(replay.names))[["mined", "kills", "losses"]].to_dict("records")
     return [
-        {**{str(name): int(total) for name, total in end.items()}, "slowest": round(1000 * replay.slowest.get(seat, 0))}
+        {
+            **{str(name): int(total) for name, total in end.items()},
+            "slowest": round(1000 * replay.slowest.get(seat, 0)),
+        }
         for seat, end in enumerate(ends)
     ]
 

@@ -20,7 +20,7 @@ from gamesbook.halite.imitation import agreement
 from gamesbook.halite.imitation.features import MOVES, PLANES, Planes
 from gamesbook.halite.plots import games as plots
 
-__all__ = ["accuracy", "blocks", "choices", "edges", "learning", "planes", "scenes"]
+__all__ = ["accuracy", "blocks", "choices", "edges", "learning", "planes", "practice", "scenes"]
 
 _HEADINGS = np.array([(0, 0), (0, -1), (1, 0), (0, 1), (-1, 0)])
 _FAINT = 0.05  # a less likely move is not drawn
@@ -77,6 +77,30 @@ def learning(
     bottom.yaxis.set_major_formatter("{x:.1%}")
     first, last = curve["accuracy"].iloc[[0, -1]]
     plots.headline(figure, f"Accuracy goes from {first:.0%} at the first check to {last:.0%} at the last")
+    return figure
+
+
+@checked
+def practice(
+    curve: Annotated[
+        pd.DataFrame,
+        table_from("the card of selfplay.train", "boards", "bank sparring", "bank partner", "drift"),
+    ],
+) -> Figure:
+    """Draw the final banks in the sparring games, and how far the network has strayed, against the boards played."""
+    figure, (top, bottom) = plt.subplots(
+        2, figsize=(theme.WIDTH, 5), layout="constrained", sharex=True, height_ratios=(2, 1)
+    )
+    thousands, banks = curve["boards"] / 1000, curve[["bank sparring", "bank partner"]].astype(float) / 1000
+    top.plot(thousands, banks["bank sparring"], color=theme.BLUE, label="The network")
+    top.plot(thousands, banks["bank partner"], color=theme.ORANGE, ls="--", label="Its partners")
+    bottom.plot(thousands, curve["drift"], color=theme.BLUE)
+    top.set(ylabel="Final bank, in thousands")
+    bottom.set(xlabel="Thousands of boards played", ylabel="Drift, in nats")
+    top.legend()
+    own, theirs = banks.tail(max(len(banks) // 10, 1)).mean()
+    ending = f"It ends up banking {own / theirs:.0%} as much as its partners"
+    plots.headline(figure, ending if theirs > 0 else "No partner banked anything at the end of this run")
     return figure
 
 

@@ -1,7 +1,7 @@
-"""A small network that gives every order of Halite. It copies two teachers, and then improves by playing itself.
+"""A small network that gives every order of Halite. It copies two teachers, and then improves by playing.
 
 Playing needs only onnxruntime. `teach` and `train` need PyTorch, from the ``train`` extra. The figures are in
-`gamesbook.halite.plots.selfplay`.
+`gamesbook.halite.plots.network`.
 """
 
 from gamesbook.halite.selfplay.player import ORDERS, PUPIL, STYLES, Player

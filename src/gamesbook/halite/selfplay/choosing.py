@@ -22,7 +22,9 @@ def choose(seas: Seas, units: Units, scores: Tensor, generator: torch.Generator)
     is_ship, to = units.is_ship == 1, units.fleet[:, None] * CELLS + destinations(units.cell)[:, :5]
     sails, spawns = is_ship & ~spends, ~is_ship & spends
     rank = (-scores[:, :5].softmax(1).amax(1)).argsort(stable=True).argsort()
-    wishes = scores[:, :5] - (-luck[:, :5].log()).log()  # with Gumbel's noise, the largest is a draw from the softmax
+    wishes = (
+        scores[:, :5] - (-luck[:, :5].log()).log()
+    )  # with Gumbel's noise, the largest is a draw from the softmax
 
     # The best rank that has claimed each cell of each fleet. Ships that are outranked choose again, all at once.
     holder = torch.full((seas.bank.numel() * CELLS,), len(rank), device=rank.device)

@@ -23,11 +23,15 @@ from gamesbook.halite.selfplay.recipes import Practice
 from gamesbook.halite.selfplay.seas import Seas, Units, turn
 from gamesbook.halite.selfplay.senses import AT_STEP, Sights
 
-ALONE, SPARRING, PARTNER = range(3)  # a seat's role: a learner among learners, one beside partners, or a partner
+ALONE, SPARRING, PARTNER = range(
+    3
+)  # a seat's role: a learner among learners, one beside partners, or a partner
 _TURNS, _STEPS = 20, 12  # in a round: turns played, and steps of descent
 _CLIP = 0.2
 _SCALE = 100.0  # the halite in one unit of a value or a loss
-_FIRMNESS = 2.0  # a pupil's scores as a partner are multiplied by this, since a rule bot does not blunder by chance
+_FIRMNESS = (
+    2.0  # a pupil's scores as a partner are multiplied by this, since a rule bot does not blunder by chance
+)
 _CROP = AT_STEP.index("crop")
 
 
@@ -63,7 +67,9 @@ class Coach(Learner):
         self.bouts: dict[int, Bout] = {}  # by table
         # The first games are cut short, so that later every round holds every phase. Only the critic learns from them.
         lengths = np.linspace(EPISODE_STEPS, 2, recipe.tables, endpoint=False).astype(int)
-        self.seas = self._new_games(np.random.default_rng([recipe.seed, 4]), dict(enumerate(lengths.tolist())))
+        self.seas = self._new_games(
+            np.random.default_rng([recipe.seed, 4]), dict(enumerate(lengths.tolist()))
+        )
 
     def learn(self, rng: np.random.Generator) -> dict[str, float]:
         generator = torch.Generator(self.device).manual_seed(int(rng.integers(2**63)))
@@ -112,20 +118,35 @@ class Coach(Learner):
 
             after = self.seas.units()
             parent = heirs[after.game, after.is_ship, after.cell]
-            parents.append(parent.masked_fill(over[after.game] | (orders[parent] == SPAWN) & (after.is_ship == 1), -1))
-            kept = credit.handed_back(credit.worth(self.seas, after, before.turns_left), parents[-1], len(orders))
-            waste = self.recipe.thrift * sights.moves[:, 0, _CROP].float() * credit.growth_lost(before, units, orders)
-            rewards.append(paid * units.is_ship + kept - credit.worth(before, units, before.turns_left) - waste)
+            parents.append(
+                parent.masked_fill(over[after.game] | (orders[parent] == SPAWN) & (after.is_ship == 1), -1)
+            )
+            kept = credit.handed_back(
+                credit.worth(self.seas, after, before.turns_left), parents[-1], len(orders)
+            )
+            waste = (
+                self.recipe.thrift
+                * sights.moves[:, 0, _CROP].float()
+                * credit.growth_lost(before, units, orders)
+            )
+            rewards.append(
+                paid * units.is_ship + kept - credit.worth(before, units, before.turns_left) - waste
+            )
             units = after
             sights, role, value = self._look(units)
 
         own = credit.advantages(rewards, [*values, value], parents)
-        gains = [credit.shared(*pair, self.recipe.tables, self.recipe.spite) for pair in zip(own, crews, strict=True)]
+        gains = [
+            credit.shared(*pair, self.recipe.tables, self.recipe.spite)
+            for pair in zip(own, crews, strict=True)
+        ]
         played = Played(*map(torch.cat, zip(*turns, strict=True)))
         return played, torch.cat(gains), torch.cat(own) + torch.cat(values), self._measures(played, ends)
 
     def _look(self, units: Units) -> tuple[Sights, Tensor, Tensor]:
-        sights = Sights(*(part.to(getattr(torch, self.recipe.precision)) for part in self.senses(self.seas, units)))
+        sights = Sights(
+            *(part.to(getattr(torch, self.recipe.precision)) for part in self.senses(self.seas, units))
+        )
         role = self._roles[units.game, units.seat]
         return sights, role, _SCALE * self.ask(self.critic, sights, role)
 
@@ -160,7 +181,9 @@ class Coach(Learner):
         games = []
         for table, length in lengths.items():
             games.append(new_game(SEATS, seed := int(rng.integers(*TRAINING_SEEDS)), length))
-            if self.recipe.partner != "pupil" and (seats := (self._roles[table] == PARTNER).nonzero()[:, 0].tolist()):
+            if self.recipe.partner != "pupil" and (
+                seats := (self._roles[table] == PARTNER).nonzero()[:, 0].tolist()
+            ):
                 self.bouts[table] = Bout(seed, length, seats)
         return Seas.of(games, self.device)
 
@@ -178,12 +201,16 @@ class Coach(Learner):
         """Save a model and let it sit an exam, if one is due."""
         due = self.boards * self.recipe.exams // self.recipe.boards
         if due > (self.exams[-1]["boards"] * self.recipe.exams // self.recipe.boards if self.exams else 0):
-            model = write_model(self.actor, {"styles": [self.recipe.style]}, out / f"after-{self.boards}.onnx")
+            model = write_model(
+                self.actor, {"styles": [self.recipe.style]}, out / f"after-{self.boards}.onnx"
+            )
             self.exams.append({"boards": self.boards} | sit(model, self.recipe))
         return {}
 
     def state(self) -> Content:
-        bouts = {table: [*bout.opening, torch.tensor(np.array(bout.log))] for table, bout in self.bouts.items()}
+        bouts = {
+            table: [*bout.opening, torch.tensor(np.array(bout.log))] for table, bout in self.bouts.items()
+        }
         return super().state() | {"seas": list(self.seas), "bouts": bouts}
 
     def restore(self, content: Content) -> Learner:

@@ -35,7 +35,9 @@ def growth_lost(seas: Seas, units: Units, orders: Tensor) -> Tensor:
 def _future_yield(halite: Tensor, turns_left: Tensor) -> Tensor:
     turns, rate = (turns_left - _HARVEST).clamp(min=0), log(1 + REGROWTH_RATE)
     to_fill = (MAX_CELL_HALITE / halite.clamp(min=1e-3)).log() / rate
-    return halite * (rate * torch.minimum(turns, to_fill)).exp() + _RIPE_YIELD * (turns - to_fill).clamp(min=0)
+    return halite * (rate * torch.minimum(turns, to_fill)).exp() + _RIPE_YIELD * (turns - to_fill).clamp(
+        min=0
+    )
 
 
 def handed_back(amounts: Tensor, parents: Tensor, count: int) -> Tensor:
@@ -43,7 +45,9 @@ def handed_back(amounts: Tensor, parents: Tensor, count: int) -> Tensor:
     return amounts.new_zeros(count + 1).index_add(0, parents + 1, amounts)[1:]
 
 
-def advantages(rewards: Sequence[Tensor], values: Sequence[Tensor], parents: Sequence[Tensor]) -> list[Tensor]:
+def advantages(
+    rewards: Sequence[Tensor], values: Sequence[Tensor], parents: Sequence[Tensor]
+) -> list[Tensor]:
     """Return generalised advantage estimates along each unit's own life. `values` has one more turn than the rest."""
     found = [torch.zeros_like(values[-1])]
     for turn in reversed(range(len(rewards))):

@@ -55,9 +55,13 @@ def marks(results: pd.DataFrame) -> dict[str, float]:
     means = results.groupby("name")[["halite", "mined", "middle", "kills", "losses", "fleet"]].mean()
     both = {str(name): value for name, value in means.loc[NETWORK].items()}
     both |= {f"their {name}": value for name, value in means.loc[OPPONENT].items()}
-    return {name: round(value, 3) for name, value in (edge(results, NETWORK, OPPONENT)._asdict() | both).items()}
+    return {
+        name: round(value, 3) for name, value in (edge(results, NETWORK, OPPONENT)._asdict() | both).items()
+    }
 
 
 def sit(model: Path, recipe: Practice) -> dict[str, float]:
     """Return the `marks` of a `model`. Every exam is on the same maps."""
-    return marks(beside(selfplay_agent(model, style=recipe.style), rule_agent(), recipe.exam_games, EXAM_SEED))
+    return marks(
+        beside(selfplay_agent(model, style=recipe.style), rule_agent(), recipe.exam_games, EXAM_SEED)
+    )

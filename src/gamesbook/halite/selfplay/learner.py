@@ -41,7 +41,9 @@ class Learner(ABC):
 
     round_size: int
 
-    def __init__(self, recipe: Schooling | Practice, device: torch.device, actor: Actor, *more: nn.Module) -> None:
+    def __init__(
+        self, recipe: Schooling | Practice, device: torch.device, actor: Actor, *more: nn.Module
+    ) -> None:
         self.recipe, self.device, self.actor = recipe, device, actor
         self.networks, self.senses = nn.ModuleList([actor, *more]).to(device), Senses().to(device)
         self.optimisers = {each: optimisers_for(each, 0.0, _WEIGHT_DECAY) for each in self.networks}
@@ -68,7 +70,9 @@ class Learner(ABC):
 
     def ask(self, network: nn.Module, sights: Sights, label: Tensor) -> Tensor:
         """Return a `network`'s output. The batch is padded, since bfloat16 compiles kernels for each new size."""
-        rows = torch.arange(-(-len(label) // _PADDING) * _PADDING, device=self.device).clamp(max=len(label) - 1)
+        rows = torch.arange(-(-len(label) // _PADDING) * _PADDING, device=self.device).clamp(
+            max=len(label) - 1
+        )
         with self.precision():
             output: Tensor = network(sights.of(rows), label[rows])
         return output[: len(label)].float()
@@ -92,7 +96,9 @@ class Learner(ABC):
         if not saved.load(self.restore) and (out / MODEL).exists():
             raise ValueError(f"{out} holds a model, but no checkpoint to resume from. Choose another folder.")
         if self.rounds > (rounds := -(-self.recipe.boards // self.round_size)):
-            raise ValueError(f"The run in {out} has seen {self.boards:,} boards already. Ask for at least that.")
+            raise ValueError(
+                f"The run in {out} has seen {self.boards:,} boards already. Ask for at least that."
+            )
         measures = []
         for number in progress(range(self.rounds, rounds), "Training"):
             started = time.perf_counter()

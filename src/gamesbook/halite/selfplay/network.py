@@ -30,7 +30,9 @@ class Exchange(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.gather = nn.Sequential(nn.Linear(4 * width, 2 * width), nn.ReLU(), nn.Linear(2 * width, 2 * width))
+        self.gather = nn.Sequential(
+            nn.Linear(4 * width, 2 * width), nn.ReLU(), nn.Linear(2 * width, 2 * width)
+        )
         self.tell, self.hear = nn.Linear(2 * width, width), nn.Linear(width, width, bias=False)
         self.reply = nn.Linear(width, width)
 
@@ -104,7 +106,9 @@ def write_model(actor: Actor, card: dict[str, Any], path: Path) -> Path:
     The export rearranges the weights, so the file also keeps a plain copy, from which training can go on.
     """
     inputs = list(Seas.of([new_game()])), torch.zeros(3, 4, dtype=torch.long)
-    model = to_onnx(_Whole(actor), inputs, [*Seas._fields, "units"], ([None] * len(Seas._fields), {0: "units"}))
+    model = to_onnx(
+        _Whole(actor), inputs, [*Seas._fields, "units"], ([None] * len(Seas._fields), {0: "units"})
+    )
     weights = parameters_to_vector(actor.parameters()).numpy(force=True).astype("<f4").tobytes()
     card = {"format": FORMAT, "width": actor.width, "depth": len(actor.exchanges), **card}
     onnx.helper.set_model_props(model, {LABEL: json.dumps(card), _WEIGHTS: b64encode(weights).decode()})

@@ -52,7 +52,7 @@ class Player:
     model : bytes
         The content of the file.
     card : dict
-        The model's ``recipe``, its ``styles``, and the results of its ``lessons``, ``curve`` and ``exams``.
+        The model's ``recipe``, its ``styles``, its learning ``curve`` and the results of its ``exams``.
 
     Examples
     --------

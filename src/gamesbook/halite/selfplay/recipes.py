@@ -88,7 +88,11 @@ class Practice:
     precision: str = "float32"
 
     def __post_init__(self) -> None:
-        check_recipe(self, {"tables": (2, 4096), "exams": (0, 100), "exam_games": (2, 1_000)}, {"style": STYLES, "partner": PARTNERS})
+        check_recipe(
+            self,
+            {"tables": (2, 4096), "exams": (0, 100), "exam_games": (2, 1_000)},
+            {"style": STYLES, "partner": PARTNERS},
+        )
         for name, most in {"sparring": 1, "pull": 100, "thrift": 2, "spite": 1}.items():
             if not 0 <= (value := getattr(self, name)) <= most:
                 raise ValueError(f"{name} must be from 0 to {most}, not {value}.")

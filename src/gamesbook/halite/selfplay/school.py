@@ -34,12 +34,16 @@ class Example(NamedTuple):
     style: int
 
 
-def examples(games: Sequence[Sequence[Lesson]], seed: int, number: int, rng: np.random.Generator) -> list[Example]:
+def examples(
+    games: Sequence[Sequence[Lesson]], seed: int, number: int, rng: np.random.Generator
+) -> list[Example]:
     """Return a shuffled round from the rule bots' `games`, and from the teacher's if there are any."""
     chosen = [Example(*position, RULE_BOT) for position in positions_of_round(games[0], seed, number)]
     for lessons in games[1:]:
         positions = positions_of_round(lessons, seed, number)
-        spells = {game: mining_spells(game, seat) for game, seat in {(game, seat) for game, _, seat in positions}}
+        spells = {
+            game: mining_spells(game, seat) for game, seat in {(game, seat) for game, _, seat in positions}
+        }
         for game, step, seat in positions:
             style = TEACHER if rng.random() < _HIDDEN else MINING if spells[game][step] else HUNTING
             chosen.append(Example(game, step, seat, style))
@@ -63,7 +67,9 @@ class School(Learner):
             sails = (units.is_ship == 1) & (orders < Move.CONVERT)
             moving = torch.nn.functional.cross_entropy(scores[sails, :5], orders[sails], reduction="sum")
             spends = (orders >= Move.CONVERT).float()
-            spending = torch.nn.functional.binary_cross_entropy_with_logits(log_odds(scores, units.is_ship), spends)
+            spending = torch.nn.functional.binary_cross_entropy_with_logits(
+                log_odds(scores, units.is_ship), spends
+            )
             self.descend(self.actor, loss := moving / len(orders) + 2 * spending)
             losses.append(loss.detach())
         return {"loss": torch.stack(losses).mean().item()}
@@ -73,13 +79,17 @@ class School(Learner):
         """Return the share of the moves in the validation games that it predicts, in each style."""
         scores, units, orders, styles = self._answer(self._validation[::_REVIEWED])
         right, sails = scores[:, :5].argmax(1) == orders, (units.is_ship == 1) & (orders < Move.CONVERT)
-        return {STYLES[k]: right[sails & (styles == k)].float().mean().item() for k in styles.unique().tolist()}
+        return {
+            STYLES[k]: right[sails & (styles == k)].float().mean().item() for k in styles.unique().tolist()
+        }
 
     def _answer(self, chosen: Sequence[Example]) -> tuple[Tensor, Units, Tensor, Tensor]:
         """Return the network's scores for the units that teach, those units, their orders and their styles."""
         seas = Seas.of([each.game[each.step] for each in chosen], self.device)
         given = [each.game.orders(each.step) for each in chosen]
-        by_cell = torch.tensor(np.array([(SPAWN * each.spawns, each.moves) for each in given]), device=self.device)
+        by_cell = torch.tensor(
+            np.array([(SPAWN * each.spawns, each.moves) for each in given]), device=self.device
+        )
         seat, style = torch.tensor([(each.seat, each.style) for each in chosen], device=self.device).T
         everyone = seas.units()
         teaches = (style[everyone.game] == RULE_BOT) | (seat[everyone.game] == everyone.seat)

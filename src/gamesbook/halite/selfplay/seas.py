@@ -22,7 +22,9 @@ from gamesbook.halite.engine.kernels import SPAWN
 from gamesbook.halite.engine.state import State
 from gamesbook.halite.selfplay.player import SEATS, as_arrays
 
-_STEPS = torch.tensor(NEIGHBOURS[:, [Move.STAY, Move.NORTH, Move.EAST, Move.SOUTH, Move.WEST, Move.STAY, Move.STAY]])
+_STEPS = torch.tensor(
+    NEIGHBOURS[:, [Move.STAY, Move.NORTH, Move.EAST, Move.SOUTH, Move.WEST, Move.STAY, Move.STAY]]
+)
 _HEAVIEST = 2**62
 
 
@@ -127,5 +129,7 @@ def _round_to_thousandths(values: Tensor) -> Tensor:
     scaled, spread = values * 1000, values * 134217729
     nearest, high = scaled.round(), spread - (spread - values)
     error = (high * 1000 - scaled) + (values - high) * 1000
-    nearest = torch.where(((scaled - nearest).abs() == 0.5) & (error != 0), scaled + error.sign() / 2, nearest)
+    nearest = torch.where(
+        ((scaled - nearest).abs() == 0.5) & (error != 0), scaled + error.sign() / 2, nearest
+    )
     return nearest / nearest.new_tensor(1000)  # a GPU would turn a plain number into its inexact reciprocal

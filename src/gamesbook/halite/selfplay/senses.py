@@ -77,7 +77,9 @@ _FAR = 14  # greater distances look alike
 _FARM = 3  # a cell is a crop within this distance of a yard, if no enemy's yard is as near
 _NO_SHIP = 1e9
 
-_WINDOW = np.array([*NEIGHBOURS[0], *(cell for far in range(2, 8) for cell in np.flatnonzero(DISTANCE[0] == far))])
+_WINDOW = np.array(
+    [*NEIGHBOURS[0], *(cell for far in range(2, 8) for cell in np.flatnonzero(DISTANCE[0] == far))]
+)
 _GAPS = DISTANCE[np.ix_(_WINDOW, _WINDOW)]
 _TWO_STEPS, _FOUR_STEPS = (int((_GAPS[0] <= far).sum()) for far in (2, 4))
 
@@ -98,7 +100,9 @@ def _sectors() -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
     down, right = ((part + SIZE // 2) % SIZE - SIZE // 2 for part in np.divmod(_WINDOW, SIZE))
     shares = np.maximum([-down, right, down, -right], 0) / np.maximum(_GAPS[0], 1)
     rings = np.array([(near <= _GAPS[0]) & (_GAPS[0] <= far) for near, far in RINGS])
-    weights = np.vstack([shares.mean(axis=0), shares])[:, None] * rings / np.sqrt(rings.sum(axis=1) / 4)[:, None]
+    weights = (
+        np.vstack([shares.mean(axis=0), shares])[:, None] * rings / np.sqrt(rings.sum(axis=1) / 4)[:, None]
+    )
     return np.asarray(weights.reshape(-1, len(_WINDOW)).T)
 
 
@@ -162,7 +166,12 @@ class Senses(nn.Module):
         at_step = [(each[:, near] @ beside).clamp(max=1) for each in (lighter, equal, heavier)]
         at_step += [torch.cat([own_yard[:, :1], _positive(home[:, :1] - home[:, 1:5])], 1)]
         at_step += [self._best(rate, share) for share in (1 - friend, claim * (1 - crop), claim * crop)]
-        at_step += [2 * rich[:, :5].clamp(max=2).sqrt(), (halite[:, :5] >= 4).float(), crop[:, :5], friend[:, :5]]
+        at_step += [
+            2 * rich[:, :5].clamp(max=2).sqrt(),
+            (halite[:, :5] >= 4).float(),
+            crop[:, :5],
+            friend[:, :5],
+        ]
         at_step += [_zero(reachable) @ beside / 3]
         at_step += [home[:, :5] - home[:, :1], foe[:, :1] - foe[:, :5], away[:, :1] - away[:, :5]]
 
@@ -178,14 +187,30 @@ class Senses(nn.Module):
         """Return the last of `OWN`, which a whole side shares, as [game, seat, sense]."""
         fleet, bases, bank = ships.float().sum(2), yards.float().sum(2), seas.bank.float()
         empty = (ships & (seas.cargo[:, None] == 0)).float().sum(2)
-        step, left, wealth = seas.step.float()[:, None], seas.turns_left.float()[:, None], bank / SPAWN_COST + fleet
+        step, left, wealth = (
+            seas.step.float()[:, None],
+            seas.turns_left.float()[:, None],
+            bank / SPAWN_COST + fleet,
+        )
         plenty = (seas.halite.float().sum(1, keepdim=True) + 1) / (fleet.sum(1, keepdim=True) + 1)
-        senses = [1 - left.clamp(max=400) / 200, 2 * (1 - step / 100).clamp(min=0), 2 * (1 - step / 12).clamp(min=0)]
+        senses = [
+            1 - left.clamp(max=400) / 200,
+            2 * (1 - step / 100).clamp(min=0),
+            2 * (1 - step / 12).clamp(min=0),
+        ]
         senses += [2 * (1 - left / 70).clamp(min=0), (bank / SPAWN_COST).log1p() / 2]
         senses += [(bank >= SPAWN_COST).float(), (bank >= 2 * SPAWN_COST).float(), fleet / 10 - 2]
-        senses += [2 * empty / fleet.clamp(min=1) - 1, bases / 2 - 1, _zero(bases), fleet / (bases + 1) / 3 - 1]
+        senses += [
+            2 * empty / fleet.clamp(min=1) - 1,
+            bases / 2 - 1,
+            _zero(bases),
+            fleet / (bases + 1) / 3 - 1,
+        ]
         senses += [self._of_rivals(fleet).amax(2) / 10 - 2]
-        senses += [((wealth - self._of_rivals(wealth).amax(2)) / 10).clamp(-2, 2), (plenty / 250).log().clamp(-3, 3)]
+        senses += [
+            ((wealth - self._of_rivals(wealth).amax(2)) / 10).clamp(-2, 2),
+            (plenty / 250).log().clamp(-3, 3),
+        ]
         return torch.stack([sense.expand_as(fleet) for sense in senses], 2)
 
     def _distance_to(self, marks: Tensor) -> Tensor:

@@ -47,14 +47,20 @@ def teach(
     teachers = [] if replays is None else [split(read_lessons(replays, seat, team))]
     games = [split(rule_lessons(recipe.rule_games, recipe.seed)), *teachers]
     school = School(recipe, choose_device(device), games)
-    school.run(out, hash_of([(lesson.digest, lesson.seat) for each in games for part in each for lesson in part]))
+    school.run(
+        out, hash_of([(lesson.digest, lesson.seat) for each in games for part in each for lesson in part])
+    )
     counts = [{name: len(part) for name, part in each._asdict().items()} for each in games]
     return _finish(school, out, {"styles": STYLES if teachers else STYLES[:1], "games": counts})
 
 
 @checked_except("recipe", "start", "device")
 def train(
-    out: str | Path, recipe: Practice | None = None, *, start: str | Path | None = None, device: str | None = None
+    out: str | Path,
+    recipe: Practice | None = None,
+    *,
+    start: str | Path | None = None,
+    device: str | None = None,
 ) -> Player:
     """Improve a network by letting it play itself, write it to the folder `out`, and return it.
 
@@ -80,7 +86,10 @@ def train(
     from gamesbook.halite.selfplay.coach import Coach
     from gamesbook.halite.selfplay.network import actor_of
 
-    coach, source = Coach(recipe, choose_device(device), actor_of(first)), hashlib.sha256(first.model).hexdigest()
+    coach, source = (
+        Coach(recipe, choose_device(device), actor_of(first)),
+        hashlib.sha256(first.model).hexdigest(),
+    )
     coach.run(out, source)
     return _finish(coach, out, {"styles": [recipe.style], "start": source})
 
