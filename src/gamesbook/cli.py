@@ -244,11 +244,8 @@ def selfplay(
     player = train(out, _recipe(Practice, locals()), start=start, device=device)
     typer.echo(f"Wrote {out / 'model.onnx'}.")
     for exam in player.card["exams"]:
-        typer.echo(
-            "After {boards:,} boards it finished ahead of a rule bot {share:.0%} of the time ({low:.0%} to {high:.0%}).".format(
-                **exam
-            )
-        )
+        share = "{share:.0%} of the time ({low:.0%} to {high:.0%})".format(**exam)
+        typer.echo(f"After {exam['boards']:,} boards it finished ahead of a rule bot {share}.")
 
 
 @app.command()

@@ -73,7 +73,7 @@ def test_the_stored_games_were_fair_to_the_winners():
     assert not table.fault.any()
     assert table.slowest.max() < 2000  # after a slower move, the champion's program cuts corners
     for name in ("Hybrid", "Rule bot"):
-        seats = table.query("name == @name").seat.value_counts()
+        seats = table.seat[table.name == name].value_counts()
         assert (len(seats), seats.sum()) == (4, settings["maps"])
         assert seats.max() - seats.min() <= 1
     assert edge(table, "Hybrid", min(settings["programs"])).low > 0.5

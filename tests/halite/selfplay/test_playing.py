@@ -29,7 +29,7 @@ def test_orders_are_affordable_and_keep_the_fleet_apart(state):
 
 @pytest.mark.parametrize("players", [1, 2])
 def test_it_spawns_converts_and_mines_at_a_smaller_table(players):
-    game = halite.play([BOT(), halite.greedy_agent()][:players], episode_steps=120)
+    game = halite.play([BOT(), halite.greedy_agent()][:players])
     own = halite.statistics(game).query("seat == 0")
     assert not game.faults
     assert (own.yards.max() >= 1, own.ships.max() >= 8, own.mined.max() > 3000) == (True, True, True)
@@ -45,7 +45,7 @@ def test_each_kind_of_model_names_the_bot_that_plays_it():
 
 
 def test_a_spell_of_mining_is_told_from_the_steps_that_follow():
-    game = halite.play([halite.rule_agent(), halite.miner_agent()], episode_steps=130)
+    game = halite.play([halite.rule_agent(), *[halite.miner_agent()] * 3])
     shares = []
     for step in range(len(game) - 1):
         now, then, ships = game[step], game[step + 1], game[step].ships(0)
@@ -53,8 +53,8 @@ def test_a_spell_of_mining_is_told_from_the_steps_that_follow():
             then.ship_id[cell] == now.ship_id[cell] and then.cargo[cell] > now.cargo[cell] for cell in ships
         ]
         shares.append(np.mean(mined) if mined else 0)
-    expected = [np.mean(shares[step + 1 : step + 21]) >= 0.15 for step in range(100)]
-    assert spells.mining_spells(game, 0)[:100].tolist() == expected
+    expected = [np.mean(shares[step + 1 : step + 21]) >= 0.15 for step in range(300)]
+    assert spells.mining_spells(game, 0)[:300].tolist() == expected
     assert len(set(expected)) == 2
 
 

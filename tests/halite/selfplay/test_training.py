@@ -80,10 +80,9 @@ def test_onnx_gives_the_scores_of_the_trained_network(torch, run, pupil):
     for state in list(halite.play([halite.miner_agent()] * 4, episode_steps=80))[::13]:
         units = (seas := Seas.of([state])).units()
         expected = actor(Senses()(seas, units), 0 * units.cell).detach()
-        for is_ship, scores in zip((1, 0), player.scores(state, 2), strict=True):
-            np.testing.assert_allclose(
-                scores, expected[(units.seat == 2) & (units.is_ship == is_ship)], atol=1e-3
-            )
+        by_place = dict(zip(zip(units.is_ship.tolist(), units.cell.tolist(), strict=True), expected, strict=True))
+        places = [*((1, cell) for cell in state.ships(2)), *((0, cell) for cell in state.yards(2))]
+        np.testing.assert_allclose(np.vstack(player.scores(state, 2)), [by_place[each] for each in places], atol=1e-3)
     assert selfplay.__file__.split("gamesbook")[0].encode() not in player.model
 
 

@@ -33,7 +33,7 @@ def _lesson(seed: int, bot: Bot) -> Lesson:
 
 
 def beside(bot: Bot, opponent: Bot, games: int, seed: int) -> pd.DataFrame:
-    """Seat a `bot` with three of an `opponent`. Each row has a seat's last statistics, and what it mined in the `middle`."""
+    """Seat a `bot` with three of an `opponent`. A row has a seat's totals, and what it mined in the `middle`."""
     schedule = [fixture(game, seed, range(SEATS)) for game in range(games)]
     return pd.concat(run_jobs(_game, schedule, bot, opponent, description="Playing", n_jobs=None))
 
@@ -53,11 +53,10 @@ def _game(game: Fixture, bot: Bot, opponent: Bot) -> pd.DataFrame:
 def marks(results: pd.DataFrame) -> dict[str, float]:
     """Return how often the network finished ahead of an opponent, with its interval, and the means of both."""
     means = results.groupby("name")[["halite", "mined", "middle", "kills", "losses", "fleet"]].mean()
-    both = {str(name): value for name, value in means.loc[NETWORK].items()}
-    both |= {f"their {name}": value for name, value in means.loc[OPPONENT].items()}
-    return {
-        name: round(value, 3) for name, value in (edge(results, NETWORK, OPPONENT)._asdict() | both).items()
-    }
+    found = edge(results, NETWORK, OPPONENT)._asdict()
+    for whose, name in (("", NETWORK), ("their ", OPPONENT)):
+        found |= {f"{whose}{column}": means[column][name] for column in means}
+    return {name: np.round(value, 3).item() for name, value in found.items()}
 
 
 def sit(model: Path, recipe: Practice) -> dict[str, float]:

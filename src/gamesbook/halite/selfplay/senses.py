@@ -222,11 +222,11 @@ class Senses(nn.Module):
 
     def _of_rivals(self, values: Tensor) -> Tensor:
         """Turn [game, seat, ...] into [game, seat, rival, ...]."""
-        return values.index_select(1, self.rivals).unflatten(1, (SEATS, SEATS - 1))
+        return torch.unflatten(values.index_select(1, self.rivals), 1, (SEATS, SEATS - 1))
 
     def _best(self, rate: Tensor, share: Tensor) -> Tensor:
         """Return the most halite a turn, at the unit's own cell and at any that each step nears."""
-        ahead = (rate * share).index_select(1, self.ahead).unflatten(1, (4, -1)).amax(2)
+        ahead = torch.unflatten((rate * share).index_select(1, self.ahead), 1, (4, -1)).amax(2)
         return torch.cat([rate[:, :1], ahead], 1).sqrt() / 4
 
 
@@ -236,7 +236,7 @@ def _look(grid: Tensor, places: Tensor) -> Tensor:
 
 def _around(grid: Tensor) -> Tensor:
     """Return [move, game, seat, cell]: what `grid` holds where each move leads, in any order of the moves."""
-    square = grid.unflatten(2, (SIZE, SIZE))
+    square = torch.unflatten(grid, 2, (SIZE, SIZE))
     return torch.stack([square, *(square.roll(by, axis) for by in (1, -1) for axis in (2, 3))]).flatten(3)
 
 
