@@ -73,18 +73,18 @@ class Practice:
         As for `Schooling`.
     """
 
-    boards: int = 900_000
+    boards: int = 500_000
     seed: int = 0
     style: str = STYLES[0]
     tables: int = 48
     sparring: float = 0.75
     partner: str = PARTNERS[0]
-    pull: float = 0.5
-    thrift: float = 0.8
+    pull: float = 1.0
+    thrift: float = 0.7
     spite: float = 0.33
-    exams: int = 4
+    exams: int = 3
     exam_games: int = 24
-    learning_rate: float = 0.001
+    learning_rate: float = 0.0006
     precision: str = "float32"
 
     def __post_init__(self) -> None:
