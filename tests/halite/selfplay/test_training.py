@@ -2,6 +2,8 @@
 
 import shutil
 from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -51,11 +53,11 @@ def run(pupil, tmp_path_factory):
     return out
 
 
-def coach(torch, recipe):
+def coach(torch, recipe, start=selfplay.PUPIL):
     from gamesbook.halite.selfplay.coach import Coach
     from gamesbook.halite.selfplay.network import actor_of
 
-    return Coach(recipe, torch.device("cpu"), actor_of(Player(selfplay.PUPIL)))
+    return Coach(recipe, torch.device("cpu"), actor_of(Player(start)))
 
 
 @pytest.mark.slow
@@ -80,9 +82,13 @@ def test_onnx_gives_the_scores_of_the_trained_network(torch, run, pupil):
     for state in list(halite.play([halite.miner_agent()] * 4, episode_steps=80))[::13]:
         units = (seas := Seas.of([state])).units()
         expected = actor(Senses()(seas, units), 0 * units.cell).detach()
-        by_place = dict(zip(zip(units.is_ship.tolist(), units.cell.tolist(), strict=True), expected, strict=True))
+        by_place = dict(
+            zip(zip(units.is_ship.tolist(), units.cell.tolist(), strict=True), expected, strict=True)
+        )
         places = [*((1, cell) for cell in state.ships(2)), *((0, cell) for cell in state.yards(2))]
-        np.testing.assert_allclose(np.vstack(player.scores(state, 2)), [by_place[each] for each in places], atol=1e-3)
+        np.testing.assert_allclose(
+            np.vstack(player.scores(state, 2)), [by_place[each] for each in places], atol=1e-3
+        )
     assert selfplay.__file__.split("gamesbook")[0].encode() not in player.model
 
 
@@ -118,6 +124,22 @@ def test_the_rule_bots_play_the_game_that_the_learners_see(torch):
         expected = Seas.of([learner.bouts[table].state for table in range(2)])
         torch.testing.assert_close(learner.seas, expected, atol=0, rtol=0)
     assert not coach(torch, replace(TINY, sparring=1, partner="pupil")).bouts
+
+
+@pytest.mark.slow
+def test_a_model_and_a_checkpoint_of_version_1_play_and_go_on(torch, tmp_path, monkeypatch):
+    from gamesbook.halite.selfplay.seas import Seas
+
+    start = shutil.copytree(Path(__file__).parent / "first", tmp_path / "run") / "pupil.onnx"
+    state = halite.State.arrange([(0, 220, 60), (1, 221, 0)], [(0, 224)], {220: 400}, step=100)
+    (ship,), _ = Player(start, "teacher").scores(state, 0)
+    np.testing.assert_allclose(ship, [0.765, -0.728, -1.632, -0.728, -0.533, -11.432, 1.055], atol=1e-3)
+    recipe = Practice(1240, 0, "rule bot", 2, 0.75, "rule bot", 0.5, 0.8, 0.33, 1, 2, 0.001)
+    learner = coach(torch, recipe, start)
+    monkeypatch.setattr(learner, "review", lambda out: {})  # an exam is slow
+    learner.run(start.parent, sha256(start.read_bytes()).hexdigest())
+    assert (len(learner.curve), learner.exams[0]["boards"]) == (31, 1200)
+    torch.testing.assert_close(learner.seas, Seas.of([bout.state for bout in learner.bouts.values()]))
 
 
 def test_a_step_makes_a_move_that_gained_likelier_and_stops_at_the_clip(torch):
@@ -184,4 +206,5 @@ def test_a_bad_recipe_is_refused(kind, settings, message):
 def test_the_chapter_reports_on_a_readers_model(run, tmp_path):
     (page,) = running.run("halite/selfplay", {"player": run}, tmp_path)
     assert_reads_cleanly([page])
-    assert "Your network saw 1,200 boards" in text_of(page)
+    assert "Those figures are for the book" in text_of(page)
+    assert pd.read_csv(tmp_path / "tables/halite-selfplay-exams.csv").boards.tolist() == [1200]

@@ -165,7 +165,7 @@ class Coach(Learner):
         by_cell = np.zeros((self.recipe.tables, 2, CELLS), np.int64)
         by_cell[place] = orders.cpu().numpy()
         for table, bout in self.bouts.items():
-            by_cell[table] = bout.play(by_cell[table])
+            by_cell[table] = bout.play(bout.orders(by_cell[table]))
         return torch.tensor(by_cell[place], device=self.device)
 
     def _restart(self, over: Tensor, rng: np.random.Generator) -> Tensor:
@@ -216,9 +216,10 @@ class Coach(Learner):
     def restore(self, content: Content) -> Learner:
         self.seas = Seas(*(part.to(self.device) for part in content["seas"]))
         for table, (seed, length, seats, log) in content["bouts"].items():
-            self.bouts[table] = Bout(seed, length, seats)
-            for orders in log.cpu().numpy():  # playing them again brings back what the bots remember
-                self.bouts[table].play(orders)
+            self.bouts[table] = bout = Bout(seed, length, seats)
+            for orders in log.cpu().numpy():
+                bout.orders(orders)  # this brings back what the bots remember, but the log decides
+                bout.play(orders)
         return super().restore(content)
 
 

@@ -20,12 +20,16 @@ class Bout:
         self.state = new_game(SEATS, seed, length)
         self._bots = [rule_agent().seated(self.state, seat) for seat in seats]
 
-    def play(self, wished: Ints) -> Ints:
-        """Play a turn, and return the `wished` orders with the rule bots' own in their seats."""
+    def orders(self, wished: Ints) -> Ints:
+        """Return the `wished` orders, with the rule bots' own in their seats. Call it once a turn."""
         given = wished.astype(np.int8)
         for bot in (bot for bot in self._bots if self.state.active[bot.seat]):
             orders, ships, yards = bot.act(self.state), self.state.ships(bot.seat), self.state.yards(bot.seat)
             given[0, yards], given[1, ships] = SPAWN * orders.spawns[yards], orders.moves[ships]
+        return given
+
+    def play(self, given: Ints) -> Ints:
+        """Play a turn with the `given` orders, and return them."""
         self.state = self.state.after(Orders(given[1], given[0] == SPAWN))
         self.log.append(given)
         return given

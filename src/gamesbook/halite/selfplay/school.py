@@ -80,7 +80,8 @@ class School(Learner):
         scores, units, orders, styles = self._answer(self._validation[::_REVIEWED])
         right, sails = scores[:, :5].argmax(1) == orders, (units.is_ship == 1) & (orders < Move.CONVERT)
         return {
-            STYLES[k]: right[sails & (styles == k)].float().mean().item() for k in sorted(set(styles.tolist()))
+            STYLES[k]: right[sails & (styles == k)].float().mean().item()
+            for k in sorted(set(styles.tolist()))
         }
 
     def _answer(self, chosen: Sequence[Example]) -> tuple[Tensor, Units, Tensor, Tensor]:
