@@ -222,10 +222,13 @@ def contest_game(game: Fixture, bots: dict[str, Bot]) -> pd.DataFrame:
 
 
 def styles() -> Result:
-    """Seat the pupil in each of its styles, and the imitator that has none, beside three rule bots."""
+    """Seat the pupil in each of its styles, and the imitator that has none, beside three rule bots. One meets miners."""
     games, seed, bots = 24, 11, {"imitator": imitation_agent(pure=True)}
     bots |= {style: selfplay_agent(PUPIL, style=style) for style in STYLES}
     tables = [exams.beside(bot, rule_agent(), games, seed).assign(style=name) for name, bot in bots.items()]
+    tables.append(
+        exams.beside(bots["teacher"], miner_agent(), games, seed).assign(style="teacher, with miners")
+    )
     return pd.concat(tables), {"games": games, "seed": seed, "player": repr(Player(PUPIL))}
 
 
