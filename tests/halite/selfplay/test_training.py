@@ -176,9 +176,9 @@ def test_a_run_is_never_overwritten_by_another(torch, run, pupil, tmp_path):
         with pytest.raises(ValueError, match=message):
             selfplay.train(out, recipe, start=start)
 
-    refused("tables 2, not 4", replace(TINY, tables=4))
+    refused("tables 2, not 4", replace(TINY, tables=4, boards=4000))
     refused("another model to start from", start=None)
-    refused("1,200 boards already", replace(TINY, boards=40))
+    refused("1,200 boards already", replace(TINY, boards=840))
     torch.save({"format": 2}, out / "checkpoint.pt")
     refused("format 2.*Upgrade")
     (out / "checkpoint.pt").unlink()
@@ -192,6 +192,7 @@ def test_a_run_is_never_overwritten_by_another(torch, run, pupil, tmp_path):
         (Practice, {"tables": 1}, "at least 2"),
         (Practice, {"style": "pirate"}, "Choose rule bot or"),
         (Practice, {"pull": float("nan")}, "pull"),
+        (Practice, {"boards": 15_000}, "only the critic learns from the first 19,200"),
         (Practice, {"spite": 2}, "from 0 to 1"),
         (Schooling, {"rule_games": 2}, "at least 3"),
     ],

@@ -152,7 +152,7 @@ class Coach(Learner):
 
     def _decide(self, units: Units, sights: Sights, role: Tensor, generator: torch.Generator) -> Played:
         (learners,) = (role != PARTNER).nonzero().T
-        first = self.ask(self.pupil, sights, torch.where(role == PARTNER, 0, self._style))
+        first = self.ask(self.pupil, sights, torch.full_like(role, self._style))
         own = self.ask(self.actor, sights.of(learners), torch.full_like(learners, self._style))
         scores = torch.cat([_FIRMNESS * first[:, :5], first[:, 5:]], 1).index_copy(0, learners, own)
         orders, free = choose(self.seas, units, scores, generator)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from gamesbook._core.annotations import checked_except
+from gamesbook.halite.engine.board import EPISODE_STEPS
 from gamesbook.halite.imitation.recipes import check_recipe
 from gamesbook.halite.selfplay.player import STYLES
 
@@ -50,7 +51,7 @@ class Practice:
     Attributes
     ----------
     boards : int
-        How many positions to play. A game has 399.
+        How many positions to play. A game has 399, and the first 400 at each table teach only the critic.
     seed : int
         Seeds the maps, the orders and the value network.
     style : str
@@ -97,3 +98,8 @@ class Practice:
             if not 0 <= (value := getattr(self, name)) <= most:
                 raise ValueError(f"{name} must be from 0 to {most}, not {value}.")
             object.__setattr__(self, name, float(value))
+        if self.boards <= (warm_up := EPISODE_STEPS * self.tables):
+            raise ValueError(
+                f"At {self.tables} tables, only the critic learns from the first {warm_up:,} boards. Ask for many "
+                "more boards than that, or for fewer tables."
+            )
