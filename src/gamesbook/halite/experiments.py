@@ -222,7 +222,7 @@ def contest_game(game: Fixture, bots: dict[str, Bot]) -> pd.DataFrame:
 
 
 def styles() -> Result:
-    """Seat the pupil in each of its styles, and the imitator that has none, beside three rule bots. One meets miners."""
+    """Seat the imitator, and the pupil in each style, beside three rule bots. One style also meets miners."""
     games, seed, bots = 24, 11, {"imitator": imitation_agent(pure=True)}
     bots |= {style: selfplay_agent(PUPIL, style=style) for style in STYLES}
     tables = [exams.beside(bot, rule_agent(), games, seed).assign(style=name) for name, bot in bots.items()]
