@@ -4,14 +4,17 @@ import json
 import re
 import shutil
 from dataclasses import replace
+from itertools import pairwise, product
 from pathlib import Path
 
 import pytest
 from reports import assert_reads_cleanly, text_of
+from scipy.stats import binomtest
 
 from gamesbook import halite, stored
 from gamesbook.chapters.settings.halite import HaliteSettings
 from gamesbook.halite.arena.comparing import edge
+from gamesbook.halite.arena.meetings import meetings
 from gamesbook.publishing import running
 from gamesbook.publishing.contents import select
 
@@ -97,11 +100,21 @@ def test_the_rule_of_elimination_is_the_engines_and_explains_the_small_bots_scor
     assert f"from step {small} to step {careful}" in words
 
 
-def test_the_league_answers_its_title_and_bolds_only_the_winner_of_the_duel():
-    opening = words_of("halite/league").split("##")[0]
+def test_the_league_opens_with_the_winners_and_bolds_only_the_winner_of_the_duel():
+    opening, _, standings, *_ = words_of("halite/league").split("##")
+    played, settings = stored.load("halite-winners")
+    for bot, rival in product(("Hybrid", "Rule bot"), settings["programs"]):
+        assert edge(played, bot, rival).low > 0.5
+    assert "The book's bots beat the winners of 2020" in opening
     assert edge(stored.load("halite-duel")[0], "Hybrid", "Rule bot").low > 0.5
-    assert re.findall(r"\*\*(.+?)\*\*", opening) == ["the hybrid is the strongest"]
-    assert "Rule bot, Hybrid and No hunting are too close to call" in opening
+    assert re.findall(r"\*\*(.+?)\*\*", standings) == ["the hybrid is the strongest"]
+    assert "Hybrid, Rule bot, Practised network and No hunting are too close to call" in standings
+
+
+def test_the_stored_league_orders_all_but_its_top_four():
+    league, _ = HaliteSettings().load_league()
+    counts = [meetings(league, *pair) for pair in pairwise(league.standings.index)]
+    assert [binomtest(*each).proportion_ci().low > 0.5 for each in counts] == [False] * 3 + [True] * 5
 
 
 def test_the_ratings_worked_by_hand_are_those_that_the_code_prints():

@@ -21,8 +21,10 @@ class Schooling:
         How many positions to learn from, counting repeats.
     seed : int
         Seeds the first weights, the rule bots' games and the order of the positions.
-    width, depth : int
-        The size of the network: its numbers for each direction, and how often the directions confer.
+    width : int
+        The network's numbers for each direction.
+    depth : int
+        How often the directions confer.
     rule_games : int
         How many games four rule bots play for it to study.
     learning_rate : float
@@ -68,9 +70,13 @@ class Practice:
         The share of a crop's lost growth that is charged to the ship that mines it.
     spite : float
         What an enemy's loss is worth, as a share of one's own.
-    exams, exam_games : int
-        How often it is saved and meets three rule bots, and in how many games. It never learns from those.
-    learning_rate, precision
+    exams : int
+        How often it is saved and meets three rule bots. It never learns from those games.
+    exam_games : int
+        The games in each exam.
+    learning_rate : float
+        As for `Schooling`.
+    precision : str
         As for `Schooling`.
     """
 

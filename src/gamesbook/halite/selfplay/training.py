@@ -30,7 +30,7 @@ def teach(
     team: str | None = None,
     device: str | None = None,
 ) -> Player:
-    """Teach a new network to give every order as the rule bot does, and as the teacher in some `replays` does.
+    """Return a new network that gives every order as the rule bot does, or as the teacher in some `replays`.
 
     It needs the ``train`` extra. The folder `out` gets model.onnx, curve.csv and checkpoint.pt, and the same call
     resumes an interrupted run. The other arguments are those of `imitation.train`. Without `replays` the pupil
