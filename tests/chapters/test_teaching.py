@@ -70,7 +70,7 @@ def test_a_report_leaves_out_no_released_table(chapter):
         if ast.unparse(call.func) in ("show", "save")
         for name in call.args[1:]
     }
-    assert not names & set(RELEASED[chapter.name])
+    assert not names & set(RELEASED.get(chapter.name, ()))
 
 
 @every_lesson
