@@ -105,9 +105,9 @@ def test_the_league_opens_with_the_winners_and_bolds_only_the_winner_of_the_duel
     played, settings = stored.load("halite-winners")
     for bot, rival in product(("Hybrid", "Rule bot"), settings["programs"]):
         assert edge(played, bot, rival).low > 0.5
-    assert "The book's bots beat the winners of 2020" in opening
+    assert "Two of our bots beat the program of the 2020 champion" in opening
     assert edge(stored.load("halite-duel")[0], "Hybrid", "Rule bot").low > 0.5
-    assert re.findall(r"\*\*(.+?)\*\*", standings) == ["the hybrid is the strongest"]
+    assert re.findall(r"\*\*(.+?)\*\*", standings) == ["the hybrid has the best claim"]
     assert "Hybrid, Rule bot, Practised network and No hunting are too close to call" in standings
 
 
