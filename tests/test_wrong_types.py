@@ -82,6 +82,7 @@ ALSO_RIGHT = {  # by argument, or by name and argument, where the annotation doe
     "ladder:outcome_chain iterations": {"set", "dict"},
     "ladder.bits:mask cells": {"set", "dict"},
     "equilibrium.plots:army_values enemy": {"fraction"},  # only a label
+    "halite:Replay slowest": {"dict"},
     "halite:State.arrange halite": {"dict"},
 }
 EXEMPT = {
