@@ -211,9 +211,7 @@ def contestants() -> dict[str, Bot]:
 def contest_game(game: Fixture, bots: dict[str, Bot]) -> pd.DataFrame:
     """Return the statistics of one game of the `contest`, with each seat's place and its bank after the `OPENING`."""
     names = [list(bots)[entrant] for entrant in game.entrants]
-    replay = play([bots[name] for name in names], game.seed, names=names)
-    if replay.faults:
-        raise RuntimeError(f"A bot failed: {replay.faults[0].message}")
+    replay = exams.faultless_game(bots, names, game.seed)
     table = statistics(replay)
     seats, opening = table["seat"], replay.banks[OPENING]
     return table.assign(

@@ -23,15 +23,12 @@ from gamesbook.halite.selfplay.recipes import Practice
 from gamesbook.halite.selfplay.seas import Seas, Units, turn
 from gamesbook.halite.selfplay.senses import AT_STEP, Sights
 
-ALONE, SPARRING, PARTNER = range(
-    3
-)  # a seat's role: a learner among learners, one beside partners, or a partner
+# A seat's role: a learner among learners, a learner beside partners, or a partner.
+ALONE, SPARRING, PARTNER = range(3)
 _TURNS, _STEPS = 20, 12  # in a round: turns played, and steps of descent
 _CLIP = 0.2
 _SCALE = 100.0  # the halite in one unit of a value or a loss
-_FIRMNESS = (
-    2.0  # a pupil's scores as a partner are multiplied by this, since a rule bot does not blunder by chance
-)
+_FIRMNESS = 2.0  # multiplies the scores of a pupil that spars, so that it seldom blunders by chance
 _CROP = AT_STEP.index("crop")
 
 

@@ -1,5 +1,6 @@
 """Games of other bots: as lessons, and as exams that measure a model and teach it nothing."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from gamesbook.halite.arena.playing import play
 from gamesbook.halite.bots.base import Bot
 from gamesbook.halite.bots.rule.bot import rule_agent
 from gamesbook.halite.imitation.lessons import Lesson
+from gamesbook.halite.replays.replay import Replay
 from gamesbook.halite.replays.stats import statistics
 from gamesbook.halite.selfplay.player import SEATS, selfplay_agent
 from gamesbook.halite.selfplay.recipes import Practice
@@ -38,11 +40,17 @@ def beside(bot: Bot, opponent: Bot, games: int, seed: int) -> pd.DataFrame:
     return pd.concat(run_jobs(_game, schedule, bot, opponent, description="Playing", n_jobs=None))
 
 
-def _game(game: Fixture, bot: Bot, opponent: Bot) -> pd.DataFrame:
-    names = [OPPONENT if entrant else NETWORK for entrant in game.entrants]
-    replay = play([opponent if entrant else bot for entrant in game.entrants], game.seed, names=names)
+def faultless_game(bots: Mapping[str, Bot], names: list[str], seed: int) -> Replay:
+    """Play the `bots` that `names` lists by seat. A fault would spoil a measurement, so it raises."""
+    replay = play([bots[name] for name in names], seed, names=names)
     if replay.faults:
         raise RuntimeError(f"A bot failed: {replay.faults[0].message}")
+    return replay
+
+
+def _game(game: Fixture, bot: Bot, opponent: Bot) -> pd.DataFrame:
+    names = [OPPONENT if entrant else NETWORK for entrant in game.entrants]
+    replay = faultless_game({NETWORK: bot, OPPONENT: opponent}, names, game.seed)
     table = statistics(replay)
     start, end = table["mined"].to_numpy().reshape(-1, SEATS).take(_MIDDLE, axis=0, mode="clip")
     fleet = np.round(table.groupby("seat")["ships"].mean().to_numpy(), 1)
