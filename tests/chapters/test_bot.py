@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -44,6 +45,22 @@ def _files(tmp_path, monkeypatch):
 def short_games(monkeypatch, no_kernel):
     for name in ("compare", "play", "league"):
         monkeypatch.setattr(halite, name, partial(getattr(halite, name), episode_steps=8))
+
+
+def test_the_comparisons_share_the_time_limit_and_need_a_pair_of_games(monkeypatch):
+    spent = []
+
+    def compare(*_, time_limit, **__):
+        spent.append(time_limit)
+        return SimpleNamespace(games=2 * (time_limit > 0.2), verdict="undecided")
+
+    monkeypatch.setattr(halite, "compare", compare)
+    monkeypatch.setattr("gamesbook.chapters.settings.bot.time", SimpleNamespace(monotonic=lambda: sum(spent)))
+    assert len(BotSettings(agents=["Miner"], time_limit=1).compare()) == 2
+    assert spent == [0.5, 0.25, 0.125]
+    monkeypatch.setattr(halite, "compare", lambda *_, **__: SimpleNamespace(games=0))
+    with pytest.raises(ValueError, match="Raise time_limit"):
+        BotSettings(time_limit=1).compare()
 
 
 def report(**given):

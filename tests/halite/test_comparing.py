@@ -1,5 +1,8 @@
 import json
+import pickle
+import time
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,7 +12,7 @@ from pandas.testing import assert_frame_equal
 from scipy.stats import binomtest
 
 from gamesbook import halite, stored
-from gamesbook.halite.arena import fixtures, pairs, trials
+from gamesbook.halite.arena import fixtures, pairs, processes, trials
 from gamesbook.halite.arena.sequential import Evidence
 from gamesbook.halite.bots.miner import Miner
 
@@ -56,14 +59,45 @@ def test_a_pair_differs_only_in_the_two_seats(number, seed, opponents):
     assert (len(first.entrants), len(set(first.entrants))) == (4 if opponents else 2, 2 + min(opponents, 2))
 
 
+@pytest.mark.parametrize(("moves", "games"), [(2, 0), (8, 2), (11, 2), (14, 4)])
+def test_the_time_limit_abandons_the_game_under_way(monkeypatch, moves, games):
+    made = []
+
+    class Ticking(Builder):
+        def act(self, state):
+            made.append(state.step)
+            return super().act(state)
+
+    for module in (pairs, processes):
+        monkeypatch.setattr(module, "time", SimpleNamespace(time=lambda: len(made)))
+    found = halite.compare(Ticking(), Builder(), [], time_limit=moves, **SHORT)
+    assert (len(made), found.games, len(found.results)) == (moves, games, 2 * games)
+    assert (found.verdict, found.share, "No pair" in repr(found)) == ("undecided", 0.5, not games)
+
+
+def test_an_agent_that_is_thinking_at_the_time_limit_does_not_forfeit(tmp_path, monkeypatch, caplog):
+    began, agent = tmp_path / "began", tmp_path / "stuck.py"
+    agent.write_text(f"import time\ndef agent(_):\n    open({str(began)!r}, 'w')\n    time.sleep(1000)\n")
+    for module in (pairs, processes):
+        monkeypatch.setattr(module, "time", SimpleNamespace(time=began.exists, monotonic=time.monotonic))
+    assert halite.compare(agent, Builder(), [], time_limit=1, **SHORT).games == 0
+    assert not caplog.records
+
+
+def test_the_deadline_travels_to_other_processes():
+    with pytest.raises(processes.OutOfTime):
+        pickle.loads(pickle.dumps(processes.Supervisor(0))).check()
+
+
 def test_a_comparison_resumes_and_does_not_depend_on_the_workers(tmp_path, monkeypatch):
     def compare(games, **options):
         return halite.compare(Builder(chance=0.4), Builder(seed=1, chance=0.5), [], games, **SHORT | options)
 
     path, whole = tmp_path / "games.jsonl", compare(11, n_jobs=2)
     assert (whole.verdict, whole.games) == ("undecided", 10)
-    assert compare(100, checkpoint=path, time_limit=1e-9).games == 2
+    assert compare(100, checkpoint=path, time_limit=1e-9).games == 0
     compare(6, checkpoint=path)
+    assert compare(100, checkpoint=path, time_limit=1e-9).games == 6
     path.write_bytes(path.read_bytes()[:-30])
     played, referee = [], fixtures.referee
     monkeypatch.setattr(fixtures, "referee", lambda *arguments: played.append(1) or referee(*arguments))

@@ -118,7 +118,8 @@ def build(
     max_iterations : int or None
         The most iterations a move. With neither this nor `time_limit`, it is 2,000.
     time_limit : float or None
-        Seconds for this call, after compiling. How far the ladder gets then depends on the machine.
+        Seconds for this call, after compiling and imports, with the exceptions of `self_play`. Opening a checkpoint
+        plays 3,000 plies, which count but are not interrupted. How far the ladder gets depends on the machine.
         No match begins unless it and the last one seem to fit, and one that overruns is left out. If self-play
         overruns, the games that were over stand for it; if there are none, some of Random's do; and if not even
         one of those ends, it has 0 games and its shares are NaN. No abandoned match is saved in a checkpoint.
@@ -150,7 +151,7 @@ def build(
     warm_up(rules := compiled(game))
 
     deadline, pace, top, matches = time.monotonic() + seconds, 0.0, 1, []
-    rungs = list(takewhile(lambda rung: rung <= budget, schedule(_first_moves(rules))))
+    rungs = list(takewhile(lambda rung: rung <= budget, schedule(_first_moves(rules, deadline))))
     saved = Matches(referee, checkpoint)
     typical = min(referee.games, FIRST_LOOK_IN_SELF_PLAY) if sequential else referee.games  # games in a match
     for number, strong in enumerate(progress(rungs, game.name), start=1):
@@ -169,10 +170,12 @@ def build(
     return _tabulate(game.name, matches, referee.needed, last, conclusive and game.odds is None)
 
 
-def _first_moves(rules: Compiled) -> int:
+def _first_moves(rules: Compiled, deadline: float) -> int:
     """Return the number of first moves. With chance, it is the most at the first real choice of some games."""
     row, most, rng = rules.start, max(int(rules.start[COUNT]), 1), random.Random(0)
     for _ in range(_SAMPLED_PLIES if rules.game.odds and most == 1 else 0):
+        if time.monotonic() > deadline:
+            break
         row = rules.after(row, roll(rules, row, rng) if row[COUNT] < 0 else rules.moves(row)[0])
         if row[RESULT] != ONGOING:
             row = rules.start

@@ -17,7 +17,7 @@ from gamesbook.ladder.rules import Game
 from gamesbook.ladder.uct import EXPLORATION, check_exploration, check_iterations, seeds, setting, warm_up
 
 _BATCH = 5000  # games times iterations in one job. A job that is late wastes those after it.
-_MOST_IN_A_BATCH = 1000  # games, each with room for its longest record
+_MOST_IN_A_BATCH = 200  # games. Their moves are listed after the job is stopped, and may be 10,000 each.
 
 
 @checked_except("game", "iterations", "time_limit", "exploration")
@@ -45,7 +45,8 @@ def self_play(
         How many to play, up to 100,000.
     time_limit : float or None
         Seconds for this call, after compiling. It then returns the games before the first unfinished one, which
-        may be none.
+        may be none. One call of a rule is not interrupted, nor is starting a worker's process. Nor is a search by
+        OpenSpiel's MCTSBot, so none begins unless it would fit twice at the slowest pace so far.
     exploration : float
         UCT's constant, as in `search`.
     n_jobs : int or None

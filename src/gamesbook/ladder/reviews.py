@@ -13,9 +13,10 @@ from gamesbook._core.annotations import Workers, checked, checked_except
 from gamesbook._core.checks import check_time_limit, whole_number
 from gamesbook.ladder import estimates
 from gamesbook.ladder._engine.compiler import compiled
+from gamesbook.ladder._engine.positions import ONGOING, RESULT
 from gamesbook.ladder.ladders import Ladder, build
-from gamesbook.ladder.matches import CONVERGED
-from gamesbook.ladder.positions import Position, position
+from gamesbook.ladder.matches import CONVERGED, lower_bound
+from gamesbook.ladder.positions import Position
 from gamesbook.ladder.practice import self_play
 from gamesbook.ladder.rules import WIN, Game
 from gamesbook.ladder.shortest import shortest_win
@@ -26,6 +27,7 @@ GAMES, GAMES_AN_OPENING = 400, 200
 ENOUGH, FEWEST = 100, 30  # games for which a strength is worth starting, and worth keeping
 SETTLED_FROM = 3000  # iterations below which equal results may only mean that neither side sees a plan
 MAX_STATES = 20_000_000
+_GRACE = 1.0  # seconds that the first two games get, however short the limit
 
 
 @checked
@@ -94,7 +96,8 @@ def review(
     game : Game
         The game.
     time_limit : float
-        The seconds to spend. If compiling takes over half of them, the rest still get half.
+        The seconds to spend, with the exceptions of `self_play`. If compiling and imports take over half of them, the
+        rest still get half. Raise `TooLarge` if two random games fit neither in half the time left nor in a second.
     seed : int
         The same seed gives the same games. How many of them fit in the time depends on the machine.
     max_iterations : int or None
@@ -120,6 +123,7 @@ def review(
         (work.solve, 0.25),
         (work.find_shortest, 0.04),
         (work.raise_strength, 0.36),
+        (work.recall_shortest, 1),
         (work.try_openings, 0.35),
         (work.climb, 1),
     ):
@@ -139,18 +143,24 @@ class _Work:
         began = time.monotonic()
         _compile_for(game)
         self.end = max(began + seconds, time.monotonic() + seconds / 2)
-        self.game, self.seed, self.n_jobs, self.choice = game, seed, n_jobs, _first_choice(game)
+        self.game, self.seed, self.n_jobs = game, seed, n_jobs
         self.played: dict[int, pd.DataFrame] = {}
-        self.opened: dict[int, pd.DataFrame] = {}
+        self.openings = pd.DataFrame(columns=["label", "iterations", *estimates.COLUMNS, "worse"])
         self.ladder: Ladder | None = None
         self.solution: Solution | None = None
         self.shortest: Position | None = None
         self.most, self.states, self.too_short, self.pace = most, 0, 0, 0.0
-        self.is_searched = False
+        self.is_proved = False
 
     def play_at_random(self) -> None:
         games = self._self_play(self.game, 1, GAMES, _left(self.end) / 10)
-        self.played[1] = games if len(games) > 1 else self._self_play(self.game, 1, 2, None)
+        if len(games) < 2:
+            games = self._self_play(self.game, 1, 2, seconds := max(_left(self.end) / 2, _GRACE))
+            if len(games) < 2:
+                raise TooLarge(
+                    f"{self.game.name} needs over {seconds:.1f} s for two random games. Raise time_limit."
+                )
+        self.played[1], self.choice = games, _first_choice(self.game)
 
     def solve(self, deadline: float) -> None:
         try:
@@ -162,7 +172,7 @@ class _Work:
     def find_shortest(self, deadline: float) -> None:
         try:
             self.shortest = shortest_win(self.game, max_states=MAX_STATES, time_limit=_left(deadline))
-            self.is_searched = True
+            self.is_proved = True
         except TooLarge as refusal:
             self.too_short = refusal.plies
 
@@ -177,13 +187,28 @@ class _Work:
                 return
             self.played[strength], self.pace = games, (time.monotonic() - began) / len(games) / strength
 
+    def recall_shortest(self, deadline: float) -> None:
+        """If the search gave up, take the shortest win that was played."""
+        wins = pd.concat(self.played.values()).query("result != 0")
+        if self.is_proved or wins.empty:
+            return
+        rules, moves = compiled(self.game), wins["moves"].iloc[int(wins["plies"].argmin())]
+        row = rules.start
+        for move in moves:
+            if time.monotonic() > deadline + _GRACE:
+                return
+            row = rules.after(row, move)
+        self.shortest, self.is_proved = rules.position(row, moves), len(moves) == self.too_short + 1
+
     def try_openings(self, deadline: float) -> None:
         """Play on from each opening, at the greatest strength that costs no more than the last one did."""
         moves, top = [] if self.choice.odds else list(self.choice.moves), max(self.played)
         effort = top * len(self.played[top]) / GAMES_AN_OPENING
         strength = max(each for each in self.played if each == 1 or each * len(moves) <= effort)
-        opened = {}
+        rows, scores = [], {}
         for done, move in enumerate(moves):
+            if time.monotonic() > deadline:
+                return
             after, seconds = self.choice.after(move), _left(deadline) / (len(moves) - done)
             if after.result is None:
                 games = self._self_play(after, strength, GAMES_AN_OPENING, seconds, move + 1)
@@ -192,10 +217,26 @@ class _Work:
             if len(games) < 2:
                 return
             side = 1 - 2 * self.choice.player
-            opened[move] = games.assign(
-                result=side * games["result"], plies=games["plies"] + len(after.history), iterations=strength
+            games = games.assign(
+                result=side * games["result"], plies=games["plies"] + len(after.history), move=move
             )
-        self.opened = opened
+            rows.append(estimates.summary(games, "move"))
+            scores[move] = estimates.measures(games)["score"]
+        if rows:
+            self._rank_openings(pd.concat(rows), scores, strength)
+
+    def _rank_openings(
+        self, table: pd.DataFrame, scores: "dict[int, pd.Series[float]]", strength: int
+    ) -> None:
+        table, worse = table.sort_values("score", ascending=False, kind="stable"), []
+        pairs = len(scores) * (len(scores) - 1) // 2  # the best was picked after the games
+        for move in table.index:
+            if time.monotonic() > self.end:
+                return
+            worse.append(estimates.clearly_above(scores[table.index[0]], scores[move], pairs or 1))
+        table.insert(0, "label", table.index.map(self.choice.moves))
+        table.insert(1, "iterations", strength)
+        self.openings = table.assign(worse=worse)
 
     def climb(self, deadline: float) -> None:
         budget = max(self.played) if self._is_settled() else self.most
@@ -205,36 +246,19 @@ class _Work:
 
     def finish(self, faults: tuple[str, ...]) -> Review:
         games = pd.concat([each.assign(iterations=n) for n, each in self.played.items()], ignore_index=True)
-        shortest, is_proved, wins = self.shortest, self.is_searched, games[games["result"] != 0]
-        if not is_proved and len(wins):
-            shortest = position(self.game, *wins["moves"].iloc[int(wins["plies"].argmin())])
-            is_proved = len(shortest.history) == self.too_short + 1
         return Review(
             self.game,
             games,
             estimates.summary(games, "iterations"),
             self.choice,
-            self._openings(),
+            self.openings.rename_axis("move"),
             self.ladder,
             self.solution,
             self.states,
-            shortest,
-            is_proved,
+            self.shortest,
+            self.is_proved,
             faults,
         )
-
-    def _openings(self) -> pd.DataFrame:
-        if not self.opened:
-            return pd.DataFrame(columns=["label", "iterations", *estimates.COLUMNS, "worse"]).rename_axis(
-                "move"
-            )
-        games = pd.concat([each.assign(move=move) for move, each in self.opened.items()], ignore_index=True)
-        table = estimates.summary(games, "move").sort_values("score", ascending=False, kind="stable")
-        scores = [estimates.measures(self.opened[move])["score"] for move in table.index]
-        pairs = len(scores) * (len(scores) - 1) // 2  # the best was picked after the games
-        table.insert(0, "label", table.index.map(self.choice.moves))
-        table.insert(1, "iterations", games["iterations"].iloc[0])
-        return table.assign(worse=[estimates.clearly_above(scores[0], each, pairs or 1) for each in scores])
 
     def _is_settled(self) -> bool:
         """Tell whether the last two strengths nearly always reached one result, and not a provably wrong one."""
@@ -245,7 +269,7 @@ class _Work:
         return all((results == result).mean() >= CONVERGED for results in last)
 
     def _self_play(
-        self, start: Game | Position, strength: int, games: int, seconds: float | None, opening: int = 0
+        self, start: Game | Position, strength: int, games: int, seconds: float, opening: int = 0
     ) -> pd.DataFrame:
         seed = (
             int(seeds(1, self.seed, strength, opening)[0]) % 2**63
@@ -254,17 +278,20 @@ class _Work:
 
 
 def _compile_for(game: Game) -> None:
-    """Compile all that the stages need, so that none of them spends its share on that."""
+    """Compile and import all that the stages need, so that none of them spends its share on that."""
     warm_up(compiled(game))
+    lower_bound(1, 1)
     odds = game.odds and (lambda *_: 1)
     solve(Game("", (0,), lambda *_: 1, lambda *_: ((1,), WIN), odds=odds, compile=False))
 
 
 def _first_choice(game: Game) -> Position:
-    here = position(game)
-    while len(here.moves) == 1 and (after := here.after(*here.moves)).result is None:
-        here = after
-    return here
+    rules, history = compiled(game), []
+    row = rules.start
+    while len(moves := rules.moves(row)) == 1 and (after := rules.after(row, moves[0]))[RESULT] == ONGOING:
+        row = after
+        history += moves
+    return rules.position(row, history)
 
 
 def _strengths() -> Iterator[int]:

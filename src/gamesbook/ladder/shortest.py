@@ -28,7 +28,7 @@ def shortest_win(
     max_states : int
         Raise `TooLarge` on finding more states than this. Its ``plies`` were too few for a win.
     time_limit : float or None
-        Raise `TooLarge` after this many seconds. Compiling counts, but is not interrupted.
+        Raise `TooLarge` after this many seconds. Compiling counts, but is not interrupted; nor is one call of a rule.
 
     Returns
     -------

@@ -151,7 +151,7 @@ def solve(
     max_states : int
         Raise `TooLarge` on finding more states than this. Each takes about 100 bytes.
     time_limit : float or None
-        Raise `TooLarge` after this many seconds. Compiling counts, but is not interrupted.
+        Raise `TooLarge` after this many seconds. Compiling counts, but is not interrupted; nor is one call of a rule.
 
     Examples
     --------

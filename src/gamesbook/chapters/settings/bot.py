@@ -92,14 +92,18 @@ class BotSettings(Settings):
             raise ValueError(f"{error}{hint}") from None
 
     def compare(self) -> list[tuple[halite.Comparison, list[Agent]]]:
-        """Compare the two agents, or the one with ever stronger bots until it loses. Each comes with its entrants."""
+        """Compare the two agents, or the one with ever stronger bots until it loses. Each comes with its entrants.
+
+        They share `time_limit`, as `halite.compare` counts it. Each but the last may take half of what is left, and
+        one in which no pair of games ends is left out, with those after it.
+        """
         own, opponents = self.lineup()
         (name, agent), *rivals = own.items()
         rivals = rivals or [(rung, entrants()[rung]) for rung in RUNGS]
         deadline, found = time.monotonic() + self.time_limit, []
         for number, (rival_name, rival) in enumerate(rivals):
             folder = "" if len(rivals) == 1 else rival_name.lower().replace(" ", "-")
-            seconds = max(deadline - time.monotonic(), 1) / min(len(rivals) - number, 2)
+            seconds = max(deadline - time.monotonic(), 1e-3) / min(len(rivals) - number, 2)
             result = halite.compare(
                 agent,
                 rival,
@@ -111,9 +115,16 @@ class BotSettings(Settings):
                 checkpoint=self.checkpoint and _with_ending(self.checkpoint, folder),
                 logs=self.logs and Path(self.logs, folder),
             )
+            if not result.games:
+                break
             found.append((result, [agent, rival, *opponents.values()]))
             if result.verdict in ("worse", "broken"):
                 break
+        if not found:
+            raise ValueError(
+                f"No pair of games ended within its share of time_limit, which is {self.time_limit:g} s. Raise "
+                "time_limit: a game can take 20 minutes for each agent that uses its 3 s a move."
+            )
         return found
 
 

@@ -45,7 +45,7 @@ def _choices(name: str, value: Any) -> dict[str, list[Any]]:
 
 @dataclass(frozen=True, kw_only=True)
 class GameSettings(Settings):
-    """The parameters of own/game."""
+    """The parameters of own/game. The games' reviews share `time_limit`, as `ladder.review` counts it."""
 
     game: Annotated[Any, _games] = "hexapawn,breakthrough"
     options: Annotated[dict[str, Any] | None, game_options] = None

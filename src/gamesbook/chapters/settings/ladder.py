@@ -128,7 +128,7 @@ def _try(spec: str, options: dict[str, Any] | None) -> list[Warning | str]:
 
 @dataclass(frozen=True, kw_only=True)
 class LadderSettings(Settings):
-    """The parameters of the ladder chapters."""
+    """The parameters of the ladder chapters. `time_limit` covers `ladder.build`, and not the rest of the page."""
 
     game: Annotated[Spec, game_spec] = "tic_tac_toe"
     options: Annotated[dict[str, Any] | None, game_options] = None

@@ -1,7 +1,8 @@
 """Many games through joblib, and a series between one line-up of agents."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from gamesbook._core.jobs import pool, progress, task
 from gamesbook.halite.arena.agents import Agent
 from gamesbook.halite.arena.faults import FaultLog
 from gamesbook.halite.arena.playing import check_lineup, check_names, referee
-from gamesbook.halite.arena.processes import Supervisor
+from gamesbook.halite.arena.processes import OutOfTime, Supervisor
 from gamesbook.halite.arena.seats import Terms
 from gamesbook.halite.engine.board import EPISODE_STEPS
 from gamesbook.halite.engine.state import State
@@ -59,9 +60,13 @@ def _play(
     supervisor: Supervisor,
     audit: Auditor | None,
     start: State | None,
-) -> Result:
-    replay, seats = referee(agents, game.seed, terms, supervisor, False, start, game.game), range(len(agents))
-    causes = {fault.seat: describe(fault) for fault in replay.faults}
+) -> Result | None:
+    try:
+        supervisor.check()
+        replay = referee(agents, game.seed, terms, supervisor, False, start, game.game)
+    except OutOfTime:
+        return None
+    seats, causes = range(len(agents)), {fault.seat: describe(fault) for fault in replay.faults}
     faults, tracebacks = ([texts.get(seat, "") for seat in seats] for texts in (causes, replay.tracebacks))
     return Result(*game, replay.rewards, replay.places, faults, tracebacks, audit(replay) if audit else ())
 
@@ -75,14 +80,19 @@ def play_fixtures(
     audit: Auditor | None = None,
     maps: Mapping[int, State] | None = None,
 ) -> Iterator[Result]:
-    """Yield the results of `games`, in order. Each starts from the one of the `maps` that has its seed, if any."""
+    """Yield the results of `games`, in order. Each starts from the one of the `maps` that has its seed, if any.
+
+    They end before the first game that was not over by the supervisor's deadline.
+    """
     start = (maps or {}).get
-    yield from pool(n_jobs, return_as="generator", batch_size=1)(
+    results = pool(n_jobs, return_as="generator", batch_size=1)(
         task(
             _play, game, [agents[each] for each in game.entrants], terms, supervisor, audit, start(game.seed)
         )
         for game in games
     )
+    yield from takewhile(bool, results)
+    deque(results, maxlen=0)  # joblib warns of jobs that are left
 
 
 def with_faults_logged(results: Iterable[Result], names: Sequence[str]) -> Iterator[Result]:

@@ -47,7 +47,8 @@ class Comparison:
         The first agent is "better", "worse", or "level" within the margin. It is "undecided" if the budget ran out
         first, and "broken" if either forfeited all of the first four games.
     share : float
-        Of the games, that in which the first finished ahead of the second. A tie counts half.
+        Of the games, that in which the first finished ahead of the second. A tie counts half. With no games,
+        it is a half, in an interval from 0 to 1.
     low : float
         The bottom of its 95% interval, which allows for having stopped when the answer looked clear.
     high : float
@@ -68,6 +69,10 @@ class Comparison:
     results: pd.DataFrame = field(repr=False)
 
     def __repr__(self) -> str:
+        if not self.games:
+            return (
+                f"<{self.names[0]} against {self.names[1]}: {self.verdict}. No pair of games ended in time>"
+            )
         return (
             f"<{self.names[0]} against {self.names[1]}: {self.verdict}. Ahead in {self.share:.0%} of "
             f"{self.games:,} games (95% interval {self.low:.0%} to {self.high:.0%})>"
@@ -120,7 +125,9 @@ def compare(
     margin
         Stop, and call them level, once the interval is within this of a half. With 0, play on.
     time_limit : float or None
-        Seconds after which no more pairs begin.
+        Seconds for this call. Games under way are then abandoned, and only the pairs before the first of them count,
+        which may be none. These count but are not interrupted: reading a checkpoint, unpacking an agent, and one
+        move of a `Bot` or of a callable that is not isolated, with any compiling. Tabulating the games comes after.
     checkpoint
         A file that records each game as it ends. The same call resumes from it, with any budget or margin.
     names
@@ -134,6 +141,7 @@ def compare(
     >>> halite.compare(halite.miner_agent(), halite.random_agent(), [], episode_steps=60)
     <Miner against Random: better. Ahead in 100% of 16 games (95% interval 53% to 100%)>
     """
+    deadline = time.time() + check_time_limit(time_limit)
     if isinstance(opponents, str) or not isinstance(opponents, Sequence | None):
         raise ValueError(f"opponents must be a list of agents, not {opponents!r:.60}.")
     if not 0 <= margin < 0.5:
@@ -145,7 +153,6 @@ def compare(
         labels += agent_names(agents[2:])
     labels, terms = numbered(labels), Terms(episode_steps, act_timeout, overage, isolate, logs)
     pairs, seed = whole_number(games, "games", 2, MAX_GAMES) // 2, whole_number(seed, "seed", 0)
-    deadline = time.monotonic() + check_time_limit(time_limit)
     settings = {"seed": seed, "agents": labels, "episode_steps": terms.episode_steps}
     settings |= {f"agent {name}": fingerprint(agent) for name, agent in zip(labels, agents, strict=True)}
     saved = Pairs(
@@ -159,13 +166,13 @@ def compare(
             schedule = [game for number in numbers for game in pair(number, seed, len(agents) - 2)]
             yield from (recorded := saved.recall(schedule))
             if unplayed := schedule[len(recorded) :]:
-                if first and time.monotonic() > deadline:
-                    return
                 fresh = play_fixtures(unplayed, agents, terms, supervisor, n_jobs, accounts)
-                yield from list(map(saved.append, fresh))
+                yield from (finished := list(map(saved.append, fresh)))
+                if len(finished) < len(unplayed):
+                    return
 
     evidence, results, verdict = Evidence(), list[Result](), "undecided"
-    with Supervisor() as supervisor:
+    with Supervisor(deadline) as supervisor:
         stream = iter(progress(with_faults_logged(played(supervisor), labels), "Comparing", 2 * pairs))
         for both in zip(stream, stream, strict=False):
             results += both
@@ -173,14 +180,8 @@ def compare(
             if (verdict := "broken" if _is_broken(results) else evidence.verdict(margin)) != "undecided":
                 break
     books = pd.DataFrame([seat for result in results for seat in result.accounts])
-    return Comparison(
-        labels,
-        verdict,
-        evidence.mean,
-        *evidence.interval(),
-        len(results),
-        tabulate(results, labels).join(books),
-    )
+    share, low, high = (evidence.mean, *evidence.interval()) if results else (0.5, 0.0, 1.0)
+    return Comparison(labels, verdict, share, low, high, len(results), tabulate(results, labels).join(books))
 
 
 def pair(number: int, seed: int, opponents: int) -> tuple[Fixture, Fixture]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import os
 import queue
 import signal
@@ -20,10 +21,20 @@ _LAST_WORDS_SECONDS = 2
 _STACK = "Stack (most recent call first):"  # as faulthandler begins one
 
 
+class OutOfTime(Exception):
+    """A game was abandoned at its supervisor's deadline. That is no agent's fault."""
+
+
+def _check_time(deadline: float) -> None:
+    if time.time() >= deadline:
+        raise OutOfTime
+
+
 class Process:
     """`host`, under this interpreter or another `python`. What it prints is kept in the file `log`, if one is given."""
 
-    def __init__(self, python: str | Path | None, log: Path | None) -> None:
+    def __init__(self, python: str | Path | None, log: Path | None, deadline: float = math.inf) -> None:
+        self._deadline = deadline
         foreign = ("PYTHONPATH", "PYTHONHOME") if python else ()
         environment = {name: value for name, value in os.environ.items() if name not in foreign}
         # The hash seed keeps sets of ids in one order.
@@ -78,6 +89,7 @@ class Process:
                 reply = self._replies.get(timeout=min(max(deadline - time.monotonic(), 0), WAKE_EVERY))
                 return reply or ["ERROR", "Its process ended.", self._last_words()]
             except queue.Empty:
+                _check_time(self._deadline)
                 if time.monotonic() >= deadline:
                     self._child.terminate()
                     _, heading, stack = self._last_words().rpartition(_STACK)
@@ -113,15 +125,17 @@ class Supervisor:
     """Owns the processes of some games. Leaving its ``with`` block stops those games, on whatever thread.
 
     A copy in a joblib process starts empty: joblib ends those workers itself, and their agents follow.
+    The games raise `OutOfTime` at the `deadline`, which is by ``time.time()``, the clock that all workers share.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, deadline: float = math.inf) -> None:
+        self.deadline = deadline
         self._processes: set[Process] = set()
         self._lock = threading.Lock()
         self._stopped = False
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Supervisor, ()
+        return Supervisor, (self.deadline,)
 
     def __enter__(self) -> "Supervisor":
         return self
@@ -133,15 +147,16 @@ class Supervisor:
                 process.close()
 
     def check(self) -> None:
-        """Raise InterruptedError once the games are to stop."""
+        """Raise InterruptedError once the games are to stop, or `OutOfTime`."""
         if self._stopped:
             raise InterruptedError("The games were stopped.")
+        _check_time(self.deadline)
 
     def start(self, python: str | Path | None, log: Path | None) -> Process:
         """Return a new `Process`."""
         with self._lock:
             self.check()
-            process = Process(python, log)
+            process = Process(python, log, self.deadline)
             self._processes.add(process)
         return process
 

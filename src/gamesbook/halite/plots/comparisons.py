@@ -13,6 +13,8 @@ _MOST_POINTS = 200
 
 def evidence(comparison: Comparison, ax: Axes | None = None) -> Axes:
     """Draw the first agent's share as the games go by, in its 95% interval. Return the axes."""
+    if not comparison.games:
+        raise ValueError("This comparison has no games to draw. Raise its time_limit.")
     scores, ax = game_scores(comparison.results).mean(axis=1), theme.axes(ax, 3.2)
     pairs = np.unique(np.linspace(1, len(scores), _MOST_POINTS).round().astype(int))
     seen = [Evidence(scores[:count].tolist()) for count in pairs]

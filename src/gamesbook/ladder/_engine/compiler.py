@@ -7,7 +7,7 @@ right answer or a message with the position. The book's own games are tested ins
 import random
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from types import FunctionType
@@ -35,6 +35,7 @@ from gamesbook.ladder._engine.positions import (
     ONGOING,
     PLAYER,
     RAISED,
+    RESULT,
     STOPPED,
     UNCAPPED,
 )
@@ -79,6 +80,12 @@ class Compiled:
         row[PLAYER], row[HEADER : self.masks] = position.player, position.state
         row[LEFT] -= len(position.history)
         return self.after(row, -1)
+
+    def position(self, row: Words, history: Iterable[int]) -> Position:
+        """Return the position that a row stands for, given the moves that led to it."""
+        state = getattr(self.game.start, "_make", tuple)(row[HEADER : self.masks].tolist())
+        result = None if row[RESULT] == ONGOING else int(row[RESULT]) - 1
+        return Position(self.game, state, int(row[PLAYER]), tuple(history), result)
 
     def after(self, position: Words, move: int) -> Words:
         """Return the position that a legal move leads to."""

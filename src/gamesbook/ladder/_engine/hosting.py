@@ -6,12 +6,13 @@ import time
 from typing import Any
 
 from gamesbook.ladder._engine.compiler import Compiled, Words
-from gamesbook.ladder._engine.halting import Flag
+from gamesbook.ladder._engine.halting import Flag, watched
 from gamesbook.ladder._engine.positions import COUNT, HEADER, LEFT, ONGOING, PLAYER, RESULT
 from gamesbook.ladder._engine.rolls import roll
 from gamesbook.ladder.rules import Tried
 
 _LONG_ENOUGH = 0.05  # seconds of search, by which to judge a longer one
+_MARGIN = 2  # how many times slower a search may be than the slowest so far
 
 
 def search(rules: Compiled, row: Words, iterations: int, exploration: float, rng: random.Random) -> Tried:
@@ -35,11 +36,12 @@ def favourite(tried: Tried) -> int:
 
 
 class Host:
-    """Plays games until `stop` is raised. A search cannot be stopped, so none begins that would pass `deadline`."""
+    """Plays games until `stop` is raised. Not every search can be stopped, so none begins that may pass `deadline`."""
 
     def __init__(self, rules: Compiled, exploration: float, stop: Flag, deadline: float) -> None:
         self.rules, self.exploration, self.stop, self.deadline = rules, exploration, stop, deadline
         self._timed, self._seconds = 1, 0.0  # the iterations of the largest search, and how long it took
+        self._pace = 0.0  # the most seconds an iteration, in any search that was long enough to judge by
 
     def play(self, trail: Words, iterations: Words, seed: int) -> list[int] | None:
         """Play on from ``trail[0]`` and fill in `trail`. Return the moves, or None if the game was abandoned."""
@@ -54,6 +56,8 @@ class Host:
                 move = rng.choice(self.rules.moves(row))
             elif self._has_time(row, budget):
                 move = favourite(self._search(row, budget, rng))
+                if self.stop[0]:  # the search may have been cut short
+                    return None
             else:
                 return None
             moves.append(move)
@@ -65,11 +69,16 @@ class Host:
             return True
         while self._seconds < _LONG_ENOUGH and 8 * self._timed < iterations:
             self._search(row, 4 * self._timed, random.Random(0))
-        return time.time() + self._seconds / self._timed * iterations < self.deadline
+        pace = max(self._pace, self._seconds / self._timed)
+        return time.time() + _MARGIN * pace * iterations < self.deadline
 
     def _search(self, row: Words, iterations: int, rng: random.Random) -> Tried:
         began = time.monotonic()
-        tried = search(self.rules, row, iterations, self.exploration, rng)
+        tried: Tried = watched(
+            lambda _: search(self.rules, row, iterations, self.exploration, rng), self.stop
+        )
+        if (seconds := time.monotonic() - began) >= _LONG_ENOUGH:
+            self._pace = max(self._pace, seconds / iterations)
         if iterations >= self._timed:
-            self._timed, self._seconds = iterations, time.monotonic() - began
+            self._timed, self._seconds = iterations, seconds
         return tried

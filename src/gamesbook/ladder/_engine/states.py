@@ -22,6 +22,7 @@ Answer = TypeVar("Answer")
 
 MAX_STATES = 200_000_000
 _STEP = 1 << 20  # the most moves, or states, in one call of a kernel
+_WORDS = 1 << 22  # and the most integers in those states
 
 
 class TooLarge(ValueError):
@@ -72,7 +73,7 @@ class States:
         )
         self.stop = np.zeros(1, bool)  # kernels return early once it is set
         self._rows = np.array([[self.root.player, *self.root.state]], np.int64)
-        self._table = np.empty(0, np.int32)
+        self._table, self._step = np.empty(0, np.int32), min(_STEP, _WORDS // self._rows.size)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"rules": None}  # machine code cannot be pickled
@@ -111,7 +112,7 @@ class States:
         scratch, widest = np.zeros((2, len(rules.start)), np.int64), 64 * (len(rules.start) - rules.masks)
         with progress_bar(desc=rules.game.name, unit=" states", unit_scale=True) as bar:
             while done < self.count and len(self.within) <= left:
-                old, last = self.count, min(self.within[-1], done + _STEP // widest)
+                old, last = self.count, min(self.within[-1], done + self._step // widest)
                 self._reserve(last, int(self.ends[done]), (last - done) * widest)
                 arrays, to_cap = (self._rows, self.ends, self.odds), len(self.within) == left
                 fault = graph.expand(rules.advance, scratch, arrays, done, last, old, to_cap, self.stop)
@@ -131,7 +132,7 @@ class States:
                 if done == self.within[-1]:
                     self.within.append(known)
         _grow(self.ends, self.count + 1)
-        self.ends[done:] = self.ends[done]
+        self.ends[done : self.count + 1] = self.ends[done]
 
     def left(self, here: Position) -> float:
         """Return the plies from a position to the cap, or infinity."""
@@ -139,7 +140,14 @@ class States:
 
     def tags(self) -> NDArray[np.int8]:
         """Return each state's tag, as `graph` defines it."""
-        return self._rows[: self.count, 0].astype(np.int8)
+        return self.tabulate(lambda run: self._rows[run, 0], np.int8)
+
+    def tabulate(self, values: Callable[[slice], Any], dtype: Any, *shape: int) -> NDArray[Any]:
+        """Return an array with an entry for each state, from the `values` of one run of them at a time."""
+        table = np.empty((self.count, *shape), dtype)
+        for run in self._runs(self.count):
+            table[run] = values(run)
+        return table
 
     def results(self, first: int, last: int) -> Words:
         """Return the first player's result in a run of states, with 0 for those that are not finished."""
@@ -168,10 +176,18 @@ class States:
             edge = ends[0] + np.argmax(self.targets[ends[0] : ends.max()] == state)
             state = low + int(np.argmax(ends > edge)) - 1
             choices.append(edge - self.ends[state])
-        here = self.root
+        row, history = self.rules.row(self.root), list(self.root.history)
         for choice in reversed(choices):
-            here = here.after(here.game.legal_moves(here.state, here.player)[choice])
-        return here
+            self.check_time()
+            history.append(self.rules.moves(row)[choice])
+            row = self.rules.after(row, history[-1])
+        return self.rules.position(row, history)
+
+    def _runs(self, length: int) -> Iterator[slice]:
+        """Cut a long job into short ones, and check the time before each."""
+        for first in range(0, length, self._step):
+            self.check_time()
+            yield slice(first, min(first + self._step, length))
 
     def _reserve(self, expanded: int, moves: int, more: int) -> None:
         """Make room for `more` moves, each to a new state."""
@@ -179,6 +195,7 @@ class States:
         _grow(self.ends, expanded + 1)
         _grow(self.targets, moves + more)
         _grow(self.odds, moves + more if self.root.game.odds else 0)
+        self.odds[moves : moves + more] = 0
 
     def _rehash(self, states: int) -> None:
         """Make sure that so many states would fill no more than two thirds of the hash table."""
@@ -186,16 +203,15 @@ class States:
             self._table = np.empty(
                 1 << (2 * states).bit_length(), np.int32
             )  # frees the old one before it is filled
-            for first in range(0, len(self._table), _STEP):
-                self.check_time()
-                self._table[first : first + _STEP] = graph.EMPTY
-            for first in range(0, self.count, _STEP):
-                self.check_time()
-                graph.merge(
-                    self._table, self._rows, first, np.empty(min(_STEP, self.count - first), np.int32)
-                )
+            for run in self._runs(len(self._table)):
+                self._table[run] = graph.EMPTY
+            for run in self._runs(self.count):
+                graph.merge(self._table, self._rows, run.start, np.empty(run.stop - run.start, np.int32))
 
 
 def _grow(array: NDArray[np.integer], length: int) -> None:
+    """Lengthen an array in place. The new part holds anything."""
     if len(array) < length:
+        array.flags.writeable = False  # or NumPy would fill it with zeros, which can take seconds
         array.resize((length + length // 4, *array.shape[1:]), refcheck=False)
+        array.flags.writeable = True

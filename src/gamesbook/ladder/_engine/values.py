@@ -64,7 +64,11 @@ class Results:
         return tuple(line)
 
     def _options(self, row: Words) -> list[Words]:
-        return [self.graph.rules.after(row, move) for move in self.graph.rules.moves(row)]
+        options = []
+        for move in self.graph.rules.moves(row):
+            self.graph.check_time()
+            options.append(self.graph.rules.after(row, move))
+        return options
 
 
 class Expectations:
@@ -73,9 +77,8 @@ class Expectations:
     def __init__(self, graph: States) -> None:
         deque(graph.explore(), maxlen=0)
         self.graph, self._moves = graph, (graph.tags(), graph.ends, graph.targets, graph.odds)
-        self._bounds = np.repeat(graph.results(0, graph.count).astype(float)[:, None], 2, axis=1)
+        self._bounds = graph.tabulate(self._first_bounds, float, 2)
         if not graph.root.game.cap:
-            self._bounds[self._moves[0] < FINISHED] = -1, 1
             self._close_in()
 
     def appraise(self, here: Position) -> Appraisal:
@@ -92,10 +95,15 @@ class Expectations:
             )
         return (low + high) / 2, np.full(len(low), np.nan), error
 
+    def _first_bounds(self, run: slice) -> Words:
+        doubt = (self._moves[0][run] < FINISHED) & (not self.graph.root.game.cap)
+        results = self.graph.results(run.start, run.stop)
+        return np.column_stack([results - doubt, results + doubt])
+
     def _close_in(self) -> None:
         graph = self.graph
         order, starts = bounds.components(graph.ends, graph.targets, graph.count, graph.stop)
-        floors = np.full(graph.count, np.nan)
+        floors = graph.tabulate(lambda _: np.nan, float)
         for first in progress(range(0, len(starts) - 1, _COMPONENTS), "Values"):
             some = starts[first : first + _COMPONENTS + 1]
             bounds.close_in(self._moves, order, some, self._bounds, floors, graph.stop)
@@ -104,7 +112,8 @@ class Expectations:
 
     def _before_cap(self, plies: int) -> tuple[Floats, Floats]:
         """Return the bounds with so many plies left, and with one fewer, by working back from the cap."""
-        graph, now, then = self.graph, self._bounds.copy(), self._bounds.copy()
+        graph = self.graph
+        now, then = (graph.tabulate(lambda run: self._bounds[run], float, 2) for _ in range(2))
         for left in progress(range(1, plies + 1), "Values"):
             now, then = then, now
             reachable = graph.within[min(int(graph.left(graph.root)) - left, len(graph.within) - 1)]

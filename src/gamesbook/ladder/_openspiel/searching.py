@@ -7,6 +7,7 @@ from typing import Any
 
 import pyspiel
 
+from gamesbook.ladder._engine.halting import halted
 from gamesbook.ladder._openspiel.rules import MOST_MOVES
 from gamesbook.ladder.rules import Tried
 
@@ -70,6 +71,8 @@ def in_python(start: Any, plies_left: int | None, iterations: int, exploration: 
         for node in path:
             node.visits += 1
             node.points += 2 - points if node.mover else points
+        if halted():
+            break
     return tuple((action, child.visits, child.points) for action, child in root.children.items())
 
 
