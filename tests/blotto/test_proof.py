@@ -55,8 +55,8 @@ def test_the_whole_set_of_optima_matches_brute_force(field, weighted, data):
 def test_branch_and_bound_needs_no_help_and_says_when_there_are_more(field, max_plans):
     margin, optima = brute_force(field)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(solver._Proof, "climb", lambda self, n_jobs: None)
-        patch.setattr(plateau, "spread", lambda plans, net, *_: (plans, net))
+        patch.setattr(solver, "_climb", lambda proof, n_jobs: None)
+        patch.setattr(plateau, "spread", lambda plans, net, *_: (dict.fromkeys(plans), net))
         result = blotto.best_response(field, max_plans=max_plans)
     assert result.proved
     assert result.record.margin == pytest.approx(float(margin))
@@ -109,7 +109,7 @@ def test_the_bound_is_true_wherever_the_search_is_cut_off(round_1, proof_of_roun
         if next(allowed, None) is None:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(solver._Proof, "_check_the_time", interrupt)
+    monkeypatch.setattr(solver.Proof, "check_the_time", interrupt)
     result = blotto.best_response(round_1)
     assert not result.proved
     assert result.record == blotto.score(result.plans[0], round_1)

@@ -10,6 +10,7 @@ from gamesbook.blotto.climbing import Climb, climb, local_optima, search
 from gamesbook.blotto.clustering import Families, families
 from gamesbook.blotto.field import MAX_ENTRIES, Field, FieldError, FieldWarning
 from gamesbook.blotto.habits import one_more_soldier, round_number_bias
+from gamesbook.blotto.proof.probing import proof_size
 from gamesbook.blotto.proof.solver import BestResponse, best_response
 from gamesbook.blotto.reading.reader import read_field
 from gamesbook.blotto.recommending import Recommendation, recommend
@@ -55,6 +56,7 @@ __all__ = [
     "place",
     "place_ranges",
     "placings",
+    "proof_size",
     "proportional_plan",
     "random_plans",
     "read_field",

@@ -6,6 +6,7 @@ Numba widens small integers to 64 bits at each operation; casting straight back 
 """
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -30,8 +31,17 @@ class Game(NamedTuple):
     payoffs: Integers
 
 
+_packed: WeakKeyDictionary[Field, Game] = WeakKeyDictionary()
+
+
 def pack(field: Field) -> Game:
-    """Lay out a field in the narrowest types that hold any lead, and a tile's weight."""
+    """Lay out a field in the narrowest types that hold any lead, and a tile's weight. Do not change the arrays."""
+    if (game := _packed.get(field)) is None:
+        game = _packed[field] = _lay_out(field)
+    return game
+
+
+def _lay_out(field: Field) -> Game:
     rules, weights, nothing = field.rules, field.whole_weights, np.zeros(0, np.int64)
     table = None if rules.scoring is None else matches.table_of(rules)
     values = [3**castle for castle in range(rules.castles)] if table else rules.whole_values
@@ -39,8 +49,12 @@ def pack(field: Field) -> Game:
     dtype = next(t for t in (np.int16, np.int32, np.int64) if largest <= np.iinfo(t).max)
     light = min(weights.sum(), weights.max() * _TILE) < 2**15
     padding = -len(field) % LANES
+    troops = np.zeros((rules.castles, len(field) + padding), dtype)
+    for first in range(0, len(field), _TILE):
+        part = rules.to_units(field.plans[first : first + _TILE])
+        troops[:, first : first + len(part)] = part.T
     return Game(
-        np.pad(field.units.T.astype(dtype, order="C"), ((0, 0), (0, padding))),
+        troops,
         np.array(values, dtype=dtype),
         np.pad(weights.astype(np.int16 if light else np.int32), (0, padding)),
         rules.units,

@@ -1,7 +1,8 @@
 """Steepest-ascent hill climbing, from one start or from many."""
 
 import dataclasses
-import sys
+import math
+import time
 from typing import Annotated
 
 import numpy as np
@@ -114,11 +115,11 @@ def search(
         ends, steps = summits_from(rules.to_units(origins), field, n_jobs)
         reached = scores(rules.from_units(ends), field)
     else:
-        ends, steps, net = _summits(rules.to_units(origins), field, n_jobs)
+        ends, steps, net = summits(rules.to_units(origins), _ascent.pack(field), n_jobs)
         reached = as_score(net, field)
-    summits = rules.from_units(ends)
-    margin = reached if rules.ranking == "margin" else margins(summits, field)
-    columns = {"plan": as_tuples(summits), "margin": margin, "score": reached, "steps": steps}
+    plans = rules.from_units(ends)
+    margin = reached if rules.ranking == "margin" else margins(plans, field)
+    columns = {"plan": as_tuples(plans), "margin": margin, "score": reached, "steps": steps}
     return measured(pd.DataFrame({**columns, "start": as_tuples(origins)}), field)
 
 
@@ -152,16 +153,31 @@ def _path(start: Integers, field: Field) -> list[Integers]:
     return path
 
 
-def _summits(starts: Integers, field: Field, n_jobs: int | None) -> tuple[Integers, Integers, Integers]:
-    """Return where the climb from each start ends, in units, its steps and its net."""
-    hill = _ascent.pack(field)
-    size = int(np.clip(_WORK_PER_JOB // (hill.troops.size * field.rules.soldiers), 1, 1000))
+def summits(
+    starts: Integers, hill: _ascent.Hill, n_jobs: int | None, seconds: float = math.inf
+) -> tuple[Integers, Integers, Integers]:
+    """Return where the climb from each start ends, in units, its steps and its net.
+
+    After `seconds`, the climbs end where they are, and those not begun are left out.
+    """
+    size = int(np.clip(_WORK_PER_JOB // (hill.troops.size * hill.units // hill.soldier), 1, 1000))
     batches = [starts[first : first + size] for first in range(0, len(starts), size)]
-    done = run_jobs(_climb_batch, batches, hill, description="Climbing", n_jobs=n_jobs)
+    done = run_jobs(_climb_batch, batches, hill, time.time() + seconds, description="Climbing", n_jobs=n_jobs)
     ends, results = (np.concatenate(part) for part in zip(*done, strict=True))
     return ends, results[:, 0], results[:, 1]
 
 
-def _climb_batch(starts: Integers, hill: _ascent.Hill) -> tuple[Integers, Integers]:
-    plans = starts.copy()
-    return plans, _ascent.ascend(plans, hill, sys.maxsize, np.empty((0, 3), np.int64))
+def _climb_batch(starts: Integers, hill: _ascent.Hill, deadline: float) -> tuple[Integers, Integers]:
+    """The `deadline` is by the calendar's clock, which workers share."""
+    plans, results, no_log = starts.copy(), np.zeros((len(starts), 2), np.int64), np.empty((0, 3), np.int64)
+    if time.time() >= deadline:
+        return plans[:0], results[:0]
+    work = len(starts) * hill.troops.size * len(hill.values)  # of a step, at worst
+    most, rising = max(5 * _WORK_PER_JOB // work, 1), np.arange(len(starts))
+    while len(rising):
+        moved = plans[rising]
+        steps, nets = _ascent.ascend(moved, hill, most, no_log).T
+        plans[rising], results[rising, 1] = moved, nets
+        results[rising, 0] += steps
+        rising = rising[(steps == most) & (time.time() < deadline)]
+    return plans, results

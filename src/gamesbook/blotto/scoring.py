@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import operator
 from collections.abc import Iterable
 from typing import Annotated, Any
 
@@ -157,10 +158,7 @@ def _records(
     rules, own = field.rules, field.whole_weights if insiders else 0
     wins, losses, points = _tally(plans, field, n_jobs)
     if rules.scoring is None and len(plans) == 1:  # quicker than a table of every number of soldiers
-        each = matches.points(plans, field.plans, rules)[0]
-        points = np.array(
-            [each.astype(np.int64 if rules.ranking == "points" else float) @ field.whole_weights]
-        )
+        points = _points_of(plans[0], field)
     elif rules.scoring is None:
         points = _add_up(matches.castle_gains(field, exact=rules.ranking == "points"), plans, field)
     refereed = matches.is_refereed(rules)
@@ -184,6 +182,17 @@ def _records(
 
 def _net(wins: Integers, losses: Integers, points: NDArray[Any], field: Field) -> NDArray[Any]:
     return np.asarray({"margin": wins - losses, "wins": wins, "points": points}[field.rules.ranking])
+
+
+def _points_of(plan: NDArray[Any], field: Field) -> NDArray[Any]:
+    """Return the weighted whole points of one plan, by the usual scoring, as an array of one."""
+    rules, troops, weights = field.rules, _kernels.pack(field).troops[:, : len(field)], field.whole_weights
+    halves = [
+        2 * int(weights @ (theirs < sent)) + int(weights @ (theirs == sent)) * (rules.ties == "split")
+        for theirs, sent in zip(troops, rules.to_units(plan).tolist(), strict=True)
+    ]
+    points = sum(map(operator.mul, halves, rules.whole_values))
+    return np.array([points if rules.ranking == "points" and points < 2**63 else float(points)])
 
 
 def _add_up(gains: NDArray[Any], plans: NDArray[Any], field: Field) -> NDArray[Any]:

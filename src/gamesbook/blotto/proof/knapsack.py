@@ -1,6 +1,6 @@
 """The most average points, exactly. Each castle pays on its own, so this is a knapsack problem."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -8,8 +8,8 @@ from gamesbook._core.jobs import progress
 from gamesbook.blotto.rules import Integers, Plan
 
 
-def best_plans(gains: Integers, most: int, check_the_time: Callable[[], None]) -> tuple[list[Plan], int]:
-    """Return up to `most` of the plans that send every unit and gain the most, and that gain.
+def best_plans(gains: Integers, check_the_time: Callable[[], None]) -> Iterator[tuple[Plan, int]]:
+    """Yield each plan that sends every unit and gains the most, with that gain.
 
     `gains` is [castle, units], and never falls along a row.
     """
@@ -26,16 +26,14 @@ def best_plans(gains: Integers, most: int, check_the_time: Callable[[], None]) -
                 out=onward[castle, sent:],
             )
 
-    plans: list[Plan] = []
-    unfinished: list[tuple[Plan, int]] = [((), size - 1)]
-    while unfinished and len(plans) < most:
-        head, left = unfinished.pop()
+    def endings(head: Plan, left: int) -> Iterator[Plan]:
         if (castle := len(head)) == castles - 1:
-            plans.append((*head, left))
-            continue
+            yield (*head, left)
+            return
         totals = gains[castle, : left + 1] + onward[castle + 1, left::-1]
-        unfinished += [
-            ((*head, sent), left - sent)
-            for sent in np.flatnonzero(totals == onward[castle, left])[:most].tolist()
-        ]
-    return plans, int(onward[0, -1])
+        for sent in np.flatnonzero(totals == onward[castle, left])[::-1]:
+            yield from endings((*head, int(sent)), left - int(sent))
+
+    for plan in endings((), size - 1):
+        yield plan, int(onward[0, -1])
+        check_the_time()

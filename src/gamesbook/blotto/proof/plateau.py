@@ -1,8 +1,8 @@
-"""Plans that tie for the best score: finding more of them nearby, and choosing the safest. Soldiers are whole."""
+"""Plans that tie for the best score: finding more of them nearby, and choosing the safest."""
 
+import math
 import time
 from collections.abc import Iterable
-from itertools import islice
 
 import numpy as np
 
@@ -12,64 +12,93 @@ from gamesbook.blotto.rules import Integers, Plan
 from gamesbook.blotto.scoring import as_tuples, nets
 
 _MOST_MOVES = 2000  # tried around one plan; a game with more gets a random sample
-_MOST_CELLS = 4_000_000  # in one array of plans x opponents
+_MOST_CELLS = 4_000_000  # in one array of plans x opponents x castles
+_MOST_COMPARISONS = 10**9  # by the compiled scorer, between two looks at the clock
+_MOST_RANKED = 20_000  # under a time limit
+_GRACE = 0.2  # seconds that ranking gets when time is up
 _POLISHED = 4  # plans from which to look for a safer one
 _POLISH_STEPS = 100
 
 
 def spread(
     plans: Iterable[Plan], net: int, field: Field, most: int, deadline: float
-) -> tuple[list[Plan], int]:
+) -> tuple[dict[Plan, None], int]:
     """Walk from `plans`, which all score `net`, to neighbours that do as well, until `most` are known.
 
     Return the plans and their net. If a neighbour does better, the walk starts again from there.
     """
-    queue, rng = list(dict.fromkeys(plans)), np.random.default_rng(0)
-    known, visited = set(queue), 0
+    known, rules, rng = dict.fromkeys(plans), field.rules, np.random.default_rng(0)
+    queue, visited = list(known), 0
     while visited < len(queue) < most and time.monotonic() < deadline:
-        batch = queue[visited : visited + max(_MOST_MOVES // field.rules.castles**2, 1)]
+        batch = queue[visited : visited + max(_MOST_MOVES // rules.castles**2, 1)]
         visited += len(batch)
-        near = np.concatenate([_moves(np.array(plan), [1], rng) for plan in batch])
-        scores = nets(near, field)
-        if len(near) and scores.max() > net:
-            queue, known, visited, net = [], set(), 0, int(scores.max())
-        fresh = [plan for plan in dict.fromkeys(as_tuples(near[scores == net])) if plan not in known]
+        near = rules.from_units(np.concatenate([_moves(plan, [1], rng) for plan in rules.to_units(batch)]))
+        scores = _nets_in_time(near, field, deadline)
+        if len(scores) and scores.max() > net:
+            queue, known, visited, net = [], {}, 0, int(scores.max())
+        ties = as_tuples(near[np.flatnonzero(scores == net)])
+        fresh = {plan: None for plan in ties if plan not in known}
         queue += fresh
-        known.update(fresh)
-    return queue, net
+        known |= fresh
+    return known, net
 
 
 def safest_first(plans: list[Plan], field: Field, look_further: bool, deadline: float) -> list[Plan]:
-    """Order tying plans by the room in their narrowest wins. With `look_further`, also climb to a safer one."""
-    ranked = _rank(np.array(plans), field)
+    """Order tying plans by the room in their narrowest wins. With `look_further`, also climb to a safer one.
+
+    Those that there is no time to compare come last.
+    """
+    most = len(plans) if math.isinf(deadline) else _MOST_RANKED
+    ranked = _rank(plans[:most], field, deadline + _GRACE) + plans[most:]
     if look_further:
-        polished = [_polish(np.array(plan), field, deadline) for plan in ranked[:_POLISHED]]
-        ranked = list(dict.fromkeys([_rank(np.array(polished), field)[0], *ranked]))
+        polished = [_polish(plan, field, deadline) for plan in ranked[:_POLISHED]]
+        safest = _rank(polished, field, deadline + _GRACE)[0]
+        ranked = [safest, *(plan for plan in ranked if plan != safest)]
     return ranked
 
 
-def _room(plans: Integers, field: Field) -> Integers:
-    """Return, for each plan, the leads in its few narrowest wins, from the narrowest."""
-    counted = field.plans[field.whole_weights > 0]
-    rooms = []
-    for first in range(0, len(plans), size := max(_MOST_CELLS // counted.size, 1)):
-        leads = np.subtract(*matches.points(plans[first : first + size, None], counted, field.rules))
-        rooms.append(np.sort(np.where(leads > 0, leads, 2**62), axis=1)[:, :32])
-    return np.concatenate(rooms)
+def _nets_in_time(plans: Integers, field: Field, deadline: float) -> Integers:
+    """Return the nets of as many of the first plans as there is time for."""
+    size, scored = max(_MOST_COMPARISONS // field.plans.size, 1), [np.zeros(0, np.int64)]
+    for first in range(0, len(plans), size):
+        if time.monotonic() >= deadline:
+            break
+        scored.append(nets(plans[first : first + size], field))
+    return np.concatenate(scored)
 
 
-def _rank(plans: Integers, field: Field) -> list[Plan]:
-    return as_tuples(plans[np.lexsort(-_room(plans, field).T[::-1])])
+def _room(plans: Integers, field: Field, deadline: float) -> Integers | None:
+    """Return, for each plan, the leads in its few narrowest wins, from the narrowest; or None if time runs out."""
+    parts = []
+    for first in range(0, len(field), size := _MOST_CELLS // field.rules.castles):
+        if time.monotonic() >= deadline:
+            return None
+        parts.append(
+            np.subtract(*matches.points(plans[:, None], field.plans[first : first + size], field.rules))
+        )
+    leads = np.hstack(parts)[:, field.whole_weights > 0]
+    return np.asarray(np.sort(np.where(leads > 0, leads, 2**62), axis=1)[:, :32])
 
 
-def _polish(plan: Integers, field: Field, deadline: float) -> Integers:
+def _rank(plans: list[Plan], field: Field, deadline: float) -> list[Plan]:
+    rooms, size = [], max(_MOST_CELLS // field.plans.size, 1)
+    for first in range(0, len(plans) if len(plans) > 1 else 0, size):
+        if (room := _room(np.array(plans[first : first + size]), field, deadline)) is None:
+            break
+        rooms.append(room)
+    order = np.lexsort(-np.concatenate(rooms).T[::-1]).tolist() if rooms else []
+    return [plans[place] for place in order] + plans[len(order) :]
+
+
+def _polish(plan: Plan, field: Field, deadline: float) -> Plan:
     """Move soldiers, in lots of any size, for as long as that keeps the score and widens the narrowest wins."""
-    rng, net = np.random.default_rng(0), nets(plan[None], field)[0]
-    sizes = np.unique(np.geomspace(1, field.rules.soldiers, 20).astype(int)).tolist()
-    for _ in islice(iter(lambda: time.monotonic() < deadline, False), _POLISH_STEPS):
-        near = np.concatenate([plan[None], _moves(plan, sizes, rng)])
-        best = np.array(_rank(near[nets(near, field) == net], field)[0])
-        if (best == plan).all():
+    rules, rng = field.rules, np.random.default_rng(0)
+    sizes = np.unique(np.geomspace(1, rules.units, 20).astype(int)).tolist()
+    for _ in range(_POLISH_STEPS):
+        near = np.concatenate([[plan], rules.from_units(_moves(rules.to_units(plan), sizes, rng))])
+        scores = _nets_in_time(near, field, deadline)
+        ties = as_tuples(near[np.flatnonzero(scores == scores[:1])])
+        if not ties or (best := _rank(ties, field, deadline)[0]) == plan:
             break
         plan = best
     return plan

@@ -3,28 +3,23 @@
 import contextlib
 import dataclasses
 import math
+import os
 import time
 from numbers import Real
 
-import numpy as np
-from joblib import Parallel
-from tqdm import tqdm
-
-from gamesbook._core.annotations import Workers, checked, checked_except
+from gamesbook._core.annotations import Estimate, Workers, checked, checked_except
 from gamesbook._core.checks import whole_number
-from gamesbook._core.jobs import pool, progress_bar, task
-from gamesbook.blotto import matches
-from gamesbook.blotto.climbing import search
+from gamesbook.blotto import _ascent, matches
+from gamesbook.blotto.climbing import summits
 from gamesbook.blotto.field import Field
-from gamesbook.blotto.proof import branching, knapsack, plateau, unbounded
+from gamesbook.blotto.proof import knapsack, plateau, unbounded
+from gamesbook.blotto.proof.descent import Descent
+from gamesbook.blotto.proof.state import Proof
 from gamesbook.blotto.rules import Plan
-from gamesbook.blotto.scoring import Record, as_score, as_tuples, nets, score
-from gamesbook.blotto.space import proportional_plan
+from gamesbook.blotto.scoring import Record, as_score, as_tuples, score
+from gamesbook.blotto.space import random_plans
 
 MAX_PLANS = 1_000_000
-_JOBS = 64  # to a wave, whatever the number of workers, so that they all reach the same result
-_WORK_PER_JOB = 30_000_000  # in boxes x opponents; about a hundredth of a second
-_GROWTH = 6  # how much harder each claim should be to prove than the last
 
 
 @checked
@@ -50,6 +45,9 @@ class BestResponse:
         Whether further plans with this score were found, beyond ``max_plans``.
     boxes
         The number of boxes of plans examined.
+    boxes_left : float
+        About how many more a finished proof would take, by random probes of its tree. It is 0 if the proof is
+        finished, and NaN if there was no time to probe, or if the rules allow no boxes.
     """
 
     plans: tuple[Plan, ...] = dataclasses.field(repr=False)
@@ -59,11 +57,17 @@ class BestResponse:
     complete: bool
     more: bool
     boxes: int
+    boxes_left: Estimate = dataclasses.field(default=0.0, compare=False)
 
 
-@checked_except("time_limit")
+@checked_except("time_limit", "checkpoint")
 def best_response(
-    field: Field, time_limit: float | None = None, max_plans: int = 10_000, *, n_jobs: Workers | None = None
+    field: Field,
+    time_limit: float | None = None,
+    max_plans: int = 10_000,
+    *,
+    checkpoint: str | os.PathLike[str] | None = None,
+    n_jobs: Workers | None = None,
 ) -> BestResponse:
     """Return the plans with the highest score against `field`, proved so by branch and bound.
 
@@ -71,16 +75,20 @@ def best_response(
     Average points are solved by dynamic programming instead. If a scoring function can punish taking a castle,
     the bound does not hold: the result is then the best of some climbs, and unproved unless it is perfect.
     So it is if the function sees the soldiers, or has over 13 castles, unless the plans are few enough to try all.
-    The time grows steeply with the castles. Beyond about 13, expect a proof only if some plan wins every match.
+    The time grows steeply with the castles. Beyond about 15, expect a proof only if some plan wins every match.
 
     Parameters
     ----------
     field
         The opponents, with their weights if they have any. The proof is for ``field.whole_weights``.
     time_limit
-        Seconds after which to return the best so far. Ctrl-C does the same.
+        Seconds after which to return the best so far. Ctrl-C does the same. Two things cannot be cut short:
+        compiling, on first use, and playing one plan against the whole field.
     max_plans
         The most plans to return.
+    checkpoint : str or None
+        A file in which branch and bound saves its state, every ten seconds and when it stops. A later call goes on
+        from there, with any workers or cluster. Another field, other rules or another `max_plans` are refused.
     n_jobs : int or None
         Workers; by default every core, or what ``joblib.parallel_config`` says.
 
@@ -99,24 +107,53 @@ def best_response(
     max_plans = whole_number(max_plans, "max_plans", 1, MAX_PLANS)
     if matches.is_refereed(field.rules):
         return _best_by_trial(field, max_plans, deadline, n_jobs)
-    proof = _Proof(field, max_plans, deadline)
+    proof = Proof(field, max_plans, deadline)
+    if checkpoint is not None and not matches.is_separable(field.rules):
+        proof.resume(checkpoint)
     with contextlib.suppress(KeyboardInterrupt, TimeoutError):
         if matches.is_separable(field.rules):
-            proof.add_up_castles()
+            _add_up_castles(proof)
         else:
-            proof.climb(n_jobs)
-            if matches.more_never_hurts(field.rules):
-                proof.descend(n_jobs)
+            _climb(proof, n_jobs)
+            if matches.more_never_hurts(field.rules) and proof.ceiling >= proof.goal:
+                Descent(proof).run(n_jobs)
+    proof.save()
 
     net, ties = proof.best[0], list(proof.best[1])
     proved, more = proof.ceiling <= net, len(ties) > max_plans
-    ties = plateau.safest_first(ties[: max_plans + 1], proof.whole, more and proved, deadline)[:max_plans]
-    plans = as_tuples(field.rules.from_units(np.array(ties)))
+    plans = plateau.safest_first(ties[: max_plans + 1], field, more and proved, deadline)[:max_plans]
     record = score(plans[0], field)
     bound = record.score if proved else float(as_score(proof.ceiling, field))
-    return BestResponse(
-        tuple(plans), record, proved, bound, proof.ceiling < net and not more, more, proof.boxes
-    )
+    complete = proof.ceiling < net and not more
+    return BestResponse(tuple(plans), record, proved, bound, complete, more, proof.boxes, proof.boxes_left)
+
+
+def _climb(proof: Proof, n_jobs: int | None) -> None:
+    """Start from the best of some hill climbs. They come in growing batches, so that a deadline finds some finished."""
+    rules, hill = proof.field.rules, None
+    for seed in range(proof.climbed, len(unbounded.BATCHES)):
+        proof.check_the_time()
+        hill = hill or _ascent.pack(proof.field)
+        starts = random_plans(
+            rules, unbounded.BATCHES[seed], seed, sampling="latin" if seed % 2 else "by_value"
+        )
+        ends, _, reached = summits(rules.to_units(starts), hill, n_jobs, proof.seconds_left)
+        if len(ends):
+            proof.offer(as_tuples(rules.from_units(ends[reached == reached.max()])), int(reached.max()))
+        proof.climbed += proof.seconds_left > 0
+
+
+def _add_up_castles(proof: Proof) -> None:
+    """Solve for average points by dynamic programming."""
+    proof.check_the_time()
+    found: dict[Plan, None] = {}
+    for plan, net in knapsack.best_plans(matches.castle_gains(proof.field), proof.check_the_time):
+        found[tuple(proof.field.rules.from_units(plan).tolist())] = None
+        proof.best = (net, found)
+        proof.ceiling = net
+        if len(found) > proof.max_plans:
+            break
+    proof.ceiling = proof.goal - 1
 
 
 def _best_by_trial(field: Field, max_plans: int, deadline: float, n_jobs: int | None) -> BestResponse:
@@ -131,94 +168,12 @@ def _best_by_trial(field: Field, max_plans: int, deadline: float, n_jobs: int | 
     )
     bound = record.score if proved else float(as_score(trials.ceiling, field))
     return BestResponse(
-        tuple(ties[:max_plans]), record, proved, bound, trials.exhausted and not more, more, 0
+        tuple(ties[:max_plans]),
+        record,
+        proved,
+        bound,
+        trials.exhausted and not more,
+        more,
+        0,
+        0.0 if proved else math.nan,
     )
-
-
-class _Proof:
-    """The state of a search. It is true after every statement, so the search may be cut off anywhere.
-
-    `best` is the highest net found, with the plans that reach it. No plan outside those scores above `ceiling`.
-    """
-
-    def __init__(self, field: Field, max_plans: int, deadline: float) -> None:
-        self.field, self.max_plans, self.deadline = field, max_plans, deadline
-        rules = field.rules
-        in_units = dataclasses.replace(rules, soldiers=rules.units, step=1)
-        self.whole = Field(field.units, in_units, weights=field.weights)  # plans are kept in units
-        sweep = matches.payoffs(np.ones(rules.castles), np.zeros(rules.castles), rules)
-        highest = sweep if rules.scoring is None else matches.table_of(rules).payoffs.max()
-        self.ceiling, self.boxes = int(highest) * int(field.whole_weights.sum()), 0
-        plan = proportional_plan(in_units)
-        self.best: tuple[int, dict[Plan, None]] = (int(nets(np.array([plan]), self.whole)[0]), {plan: None})
-
-    @property
-    def goal(self) -> int:
-        """The lowest net still of interest. Once there are plans to spare, ties no longer are."""
-        return self.best[0] + (len(self.best[1]) > self.max_plans)
-
-    def offer(self, plans: list[Plan], net: int) -> None:
-        """Take in plans that all score `net`, and any neighbours that do as well."""
-        known = self.best[1] if net == self.best[0] else {}
-        if net >= self.goal and (fresh := [plan for plan in plans if plan not in known]):
-            self.best = (net, known | dict.fromkeys(fresh))
-            near, reached = plateau.spread(fresh, net, self.whole, self.max_plans + 1, self.deadline)
-            self.best = (reached, (self.best[1] if reached == net else {}) | dict.fromkeys(near))
-
-    def climb(self, n_jobs: int | None) -> None:
-        """Start from the best of some hill climbs, made in growing batches so that the deadline is kept."""
-        for seed, starts in enumerate(unbounded.BATCHES):
-            self._check_the_time()
-            climbs = search(
-                self.field, starts, seed, sampling="latin" if seed % 2 else "by_value", n_jobs=n_jobs
-            )
-            summits = self.field.rules.to_units(climbs["plan"].tolist())
-            reached = nets(summits, self.whole)
-            self.offer(as_tuples(summits[reached == reached.max()]), int(reached.max()))
-
-    def add_up_castles(self) -> None:
-        """Solve for average points by dynamic programming."""
-        plans, net = knapsack.best_plans(
-            matches.castle_gains(self.field), self.max_plans + 1, self._check_the_time
-        )
-        self.best = (net, dict.fromkeys(plans))
-        self.ceiling = self.goal - 1
-
-    def descend(self, n_jobs: int | None) -> None:
-        """Prove lower and lower ceilings. Each claim is chosen to cost several times the last, so little is wasted."""
-        problem = branching.prepare(self.field)
-        step, cost = (self.ceiling - self.goal) / 16, 0
-        bar = progress_bar(desc="Proving", unit=" boxes", unit_scale=True)
-        with bar, pool(n_jobs) as parallel:
-            while self.ceiling >= self.goal:
-                before, previous = self.boxes, self.ceiling
-                need = self.goal if previous - 1.3 * step <= self.goal else previous - int(step)
-                self._search(problem, need, parallel, bar)
-                self.ceiling = min(previous, max(need, self.goal) - 1)
-                growth = (self.boxes - before) / cost if cost else _GROWTH
-                cost = self.boxes - before
-                step = (previous - self.ceiling) * min(math.log(_GROWTH) / math.log(max(growth, 1.01)), 2)
-
-    def _search(self, problem: branching.Problem, need: int, parallel: Parallel, bar: tqdm) -> None:
-        """Offer every plan with a net of `need` or more, unless a better one turns up first."""
-        castles, opponents = problem.troops.shape
-        boxes = np.array([[[0] * castles, [problem.soldiers] * castles]], dtype=np.int64)
-        most_effort = max(_WORK_PER_JOB // (opponents + 100 * castles), 20)
-        while len(boxes) and self.goal <= self.ceiling:
-            self._check_the_time()
-            need = max(need, self.goal)
-            # Until there is a box for every job, short jobs spread the work sooner.
-            effort = most_effort if len(boxes) >= _JOBS else most_effort // 16 + 1
-            hands = [boxes[first::_JOBS].copy() for first in range(min(len(boxes), _JOBS))]
-            results = parallel(task(branching.explore, hand, problem, need, effort) for hand in hands)
-            boxes = np.concatenate([left for left, _, _, _ in results])
-            for _, plans, net, examined in sorted(results, key=lambda result: -result[2]):
-                self.offer(as_tuples(plans), net)
-                self.boxes += examined
-            best, bound = as_score([self.best[0], self.ceiling], self.field)
-            bar.set_postfix_str(f"best {best:.1%}, at most {bound:.1%}", refresh=False)
-            bar.update(sum(examined for *_, examined in results))
-
-    def _check_the_time(self) -> None:
-        if time.monotonic() >= self.deadline:
-            raise TimeoutError
