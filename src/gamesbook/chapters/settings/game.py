@@ -95,7 +95,10 @@ class GameSettings(Settings):
 
 
 def _split(value: Any) -> list[Any]:
-    if not isinstance(value, str) or Path(value.rpartition(":")[0]).is_file():
+    if not isinstance(value, str):
+        return [value]
+    file, _, name = value.rpartition(":")
+    if Path(file).is_file() and not re.search(_COMMA_OUTSIDE_BRACKETS, name):
         return [value]
     return re.split(_COMMA_OUTSIDE_BRACKETS, value.strip(" ,"))
 
