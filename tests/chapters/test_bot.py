@@ -59,8 +59,7 @@ def test_the_comparisons_share_the_time_limit_and_need_a_pair_of_games(monkeypat
     assert len(BotSettings(agents=["Miner"], time_limit=1).compare()) == 2
     assert spent == [0.5, 0.25, 0.125]
     monkeypatch.setattr(halite, "compare", lambda *_, **__: SimpleNamespace(games=0))
-    with pytest.raises(ValueError, match="Raise time_limit"):
-        BotSettings(time_limit=1).compare()
+    assert BotSettings(time_limit=1).compare() == []
 
 
 def report(**given):
@@ -71,6 +70,26 @@ def report(**given):
 
 def table(name):
     return pd.read_csv(f"report/tables/own-bot-{name}.csv")
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("short_games")
+@pytest.mark.parametrize(
+    ("late", "phrase"),
+    [
+        ("Random", "No pair of games ended in time, so there is no verdict. Raise time_limit"),
+        ("Greedy", "Raise time_limit to meet Greedy, Miner, Rule bot and Hybrid."),
+    ],
+)
+def test_the_page_says_when_no_pair_ended_in_time(monkeypatch, late, phrase):
+    def compare(*arguments, names, **options):
+        return whole(*arguments, names=names, **options | {"time_limit": 1e-9 if late in names else None})
+
+    whole = halite.compare
+    monkeypatch.setattr(halite, "compare", compare)
+    words = report(agents="Miner", games=2)
+    assert phrase in words
+    assert ("Where did the halite go?" in words) == (late != "Random")
 
 
 @pytest.mark.slow

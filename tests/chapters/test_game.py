@@ -13,6 +13,7 @@ from dependencies import require
 from gamesbook import ladder
 from gamesbook._core.resources import ROOT
 from gamesbook.chapters.settings.game import GameSettings
+from gamesbook.ladder import reviews
 from gamesbook.publishing import running
 from gamesbook.publishing.contents import select
 
@@ -61,6 +62,7 @@ def table(name):
     [
         ({"game": "my.py:game", "vary": "line=3,4"}, ["Drop (line=3)", "Drop (line=4)"]),
         ({"game": "my.py:game, my.py:race", "options": "cap=20"}, ["Drop", "Race"]),
+        ({"game": "my.py:game,sim"}, ["Drop", "Sim"]),
         ({"game": "hex(size=4,swap=true),go(komi=4)"}, ["Hex 4x4 with swap", "Go, komi 4"]),
         ({"game": "hex", "vary": {"size": [2, 3]}}, ["Hex 2x2", "Hex 3x3"]),
         ({"game": ["sim", "sim"]}, ["Sim (1)", "Sim (2)"]),
@@ -133,6 +135,20 @@ def test_a_game_that_is_too_large_for_the_time_still_gets_a_report():
     assert "is not solved" in text
     assert "That is weak play" in text
     assert not re.search(r"\bnan\b", text)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("no_kernel")
+@pytest.mark.parametrize("others", ["", ",hexapawn"])
+def test_a_game_that_is_too_slow_for_two_random_games_is_named(monkeypatch, others):
+    def self_play(start, *arguments, **options):
+        played = ladder.self_play(start, *arguments, **options)
+        return played.iloc[:0] if getattr(start, "name", "") == "Sim" else played
+
+    monkeypatch.setattr(reviews, "self_play", self_play)
+    text = report(game=f"sim{others}", max_iterations=1)
+    assert "We found out nothing about Sim: not even two random games ended in time. Raise time_limit" in text
+    assert {phrase in text for phrase in ("Fair?", "How deep is it?", "What is proved?")} == {bool(others)}
 
 
 @pytest.mark.slow

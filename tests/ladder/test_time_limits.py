@@ -9,7 +9,7 @@ import pytest
 from dependencies import require
 
 from gamesbook import ladder
-from gamesbook.ladder import DRAW, NEXT, WIN, ladders, reviews
+from gamesbook.ladder import DRAW, NEXT, WIN, ladders, plots, reviews
 from gamesbook.ladder._engine import hosting, states
 from gamesbook.ladder._engine.compiler import compiled
 from gamesbook.ladder._engine.values import Expectations, Results
@@ -73,13 +73,31 @@ def test_a_ladder_stops_looking_for_the_first_choice():
     assert not played
 
 
-def test_a_review_gives_up_if_two_random_games_do_not_fit(monkeypatch):
-    limits = []
-    monkeypatch.setattr(reviews, "self_play", lambda *_, time_limit, **__: limits.append(time_limit) or [])
+@pytest.mark.parametrize("ended", [0, 1])
+def test_a_review_is_empty_if_two_random_games_do_not_fit(monkeypatch, ended):
+    limits, played = [], ladder.self_play(race(3), 1, games=1).iloc[:ended]
+    monkeypatch.setattr(
+        reviews, "self_play", lambda *_, time_limit, **__: (limits.append(time_limit), played)[1]
+    )
     monkeypatch.setattr(reviews, "time", SimpleNamespace(monotonic=lambda: sum(limits)))
-    with pytest.raises(TooLarge, match=r"two random games\. Raise time_limit"):
-        ladder.review(race(3), 10)
+    found = ladder.review(race(3), 10)
     assert limits == [1, 4.5]
+    assert (len(found.games), len(found.strengths), len(found.openings), found.states) == (0, 0, 0, 0)
+    assert not any([found.ladder, found.solution, found.shortest, found.shortest_is_proved, found.faults])
+    assert "Raise time_limit" in repr(found)
+
+
+def test_an_empty_review_can_be_compared_and_drawn(monkeypatch):
+    pair = [ladder.review(race(plies), max_iterations=1) for plies in (1, 2)]
+    monkeypatch.setattr(reviews, "self_play", lambda *_, **__: pair[0].games.iloc[:0])
+    empty = ladder.review(race(3))
+    assert repr(pair[0]).startswith("Review(game=")
+    assert ladder.differences([empty, *pair]).equals(ladder.differences(pair))
+    assert ladder.differences([empty, empty]).empty
+    for shown in ([empty], [empty, *pair]):
+        figure = plots.by_strength(shown)
+        figure.draw_without_rendering()
+        assert figure.legends[0].get_texts()[0].get_text() == "Race: no games in time"
 
 
 def test_a_review_refuses_forced_moves_without_end():

@@ -32,7 +32,8 @@ def summary(games: pd.DataFrame, by: str) -> pd.DataFrame:
         length = sample["length"]
         reach = _multiple(size - 1) * math.sqrt(length.var() / size)
         rows[key] = [*row, length.mean(), length.mean() - reach, length.mean() + reach]
-    return pd.DataFrame(rows.values(), pd.Index(list(rows), name=by), COLUMNS)
+    table = pd.DataFrame(rows.values(), pd.Index(list(rows), name=by), COLUMNS)
+    return table if rows else table.astype(float).set_axis(table.index.astype(int))
 
 
 def clearly_above(higher: "pd.Series[float]", lower: "pd.Series[float]", comparisons: int = 1) -> bool:

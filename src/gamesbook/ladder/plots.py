@@ -114,9 +114,14 @@ def by_strength(reviews: Sequence[Review]) -> Figure:
         theme.as_percent(ax.yaxis)
     grid[0].axhline(0.5, color=theme.GREY, lw=1, ls="--", zorder=0)
     grid[2].set(xlabel="Iterations a move, for both players", ylim=(0, 1.1 * grid[2].get_ylim()[1]))
+    if all(each.games.empty for each in reviews):
+        grid[2].set(xlim=(1, 10), ylim=(0, 10))
     _log_counts(grid[2])
-    if len(reviews) > 1:
-        names = [_name(each.game.name, f"Game {n + 1}", 44) for n, each in enumerate(reviews)]
+    if len(reviews) > 1 or reviews[0].games.empty:
+        names = [
+            _name(each.game.name + ": no games in time" * each.games.empty, f"Game {n + 1}", 44)
+            for n, each in enumerate(reviews)
+        ]
         figure.legend(grid[1].lines, names, loc="outside upper left")
     return figure
 

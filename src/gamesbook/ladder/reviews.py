@@ -4,7 +4,7 @@ import math
 import time
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count
 
 import pandas as pd
@@ -16,7 +16,7 @@ from gamesbook.ladder._engine.compiler import compiled
 from gamesbook.ladder._engine.positions import ONGOING, RESULT
 from gamesbook.ladder.ladders import Ladder, build
 from gamesbook.ladder.matches import CONVERGED, lower_bound
-from gamesbook.ladder.positions import Position
+from gamesbook.ladder.positions import Position, position
 from gamesbook.ladder.practice import self_play
 from gamesbook.ladder.rules import WIN, Game
 from gamesbook.ladder.shortest import shortest_win
@@ -35,6 +35,8 @@ _GRACE = 1.0  # seconds that the first two games get, however short the limit
 class Review:
     """What `review` found out. A part that there was no time for is None or empty.
 
+    If `games` is empty, there was no time for any part.
+
     Attributes
     ----------
     game : Game
@@ -45,7 +47,7 @@ class Review:
         By ``iterations``: the ``games`` played, the first player's ``score`` (a draw counts half), the share of
         ``draws`` and the mean ``length`` in plies. Each has a 95% interval, as in ``score_low`` and ``score_high``.
     choice : Position
-        The first position in which there is more than one move.
+        The first position in which there is more than one move; or the start, if `games` is empty.
     openings : pandas.DataFrame
         The like for each ``move`` there, best first, with its ``label``, the ``iterations`` of the games that
         followed, and whether it is clearly ``worse`` than the best. The score is of the player who chose.
@@ -64,16 +66,24 @@ class Review:
     """
 
     game: Game
-    games: pd.DataFrame = field(repr=False)
-    strengths: pd.DataFrame = field(repr=False)
-    choice: Position = field(repr=False)
-    openings: pd.DataFrame = field(repr=False)
+    games: pd.DataFrame
+    strengths: pd.DataFrame
+    choice: Position
+    openings: pd.DataFrame
     ladder: Ladder | None
     solution: Solution | None
-    states: int = field(repr=False)
-    shortest: Position | None = field(repr=False)
-    shortest_is_proved: bool = field(repr=False)
+    states: int
+    shortest: Position | None
+    shortest_is_proved: bool
     faults: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        if self.games.empty:
+            return (
+                f"<Review of {self.game.name}: empty. Two random games did not end in time. Raise time_limit>"
+            )
+        parts = (f"{name}={getattr(self, name)!r}" for name in ("game", "ladder", "solution", "faults"))
+        return f"Review({', '.join(parts)})"
 
 
 @checked_except("game", "time_limit")
@@ -97,7 +107,7 @@ def review(
         The game.
     time_limit : float
         The seconds to spend, with the exceptions of `self_play`. If compiling and imports take over half of them, the
-        rest still get half. Raise `TooLarge` if two random games fit neither in half the time left nor in a second.
+        rest still get half. The review is empty if two random games fit neither in half the time left nor in a second.
     seed : int
         The same seed gives the same games. How many of them fit in the time depends on the machine.
     max_iterations : int or None
@@ -118,7 +128,8 @@ def review(
         raise ValueError(f"time_limit must be a positive number of seconds, not {time_limit!r}.")
     most = MAX_ITERATIONS if max_iterations is None else check_iterations(max_iterations, "max_iterations")
     work, faults = _Work(game, seconds, whole_number(seed, "seed", 0), most, n_jobs), list[str]()
-    work.play_at_random()
+    if not work.play_at_random():
+        return work.finish(())
     for stage, share in (  # of the time that is still left
         (work.solve, 0.25),
         (work.find_shortest, 0.04),
@@ -143,7 +154,7 @@ class _Work:
         began = time.monotonic()
         _compile_for(game)
         self.end = max(began + seconds, time.monotonic() + seconds / 2)
-        self.game, self.seed, self.n_jobs = game, seed, n_jobs
+        self.game, self.seed, self.n_jobs, self.choice = game, seed, n_jobs, position(game)
         self.played: dict[int, pd.DataFrame] = {}
         self.openings = pd.DataFrame(columns=["label", "iterations", *estimates.COLUMNS, "worse"])
         self.ladder: Ladder | None = None
@@ -152,15 +163,16 @@ class _Work:
         self.most, self.states, self.too_short, self.pace = most, 0, 0, 0.0
         self.is_proved = False
 
-    def play_at_random(self) -> None:
+    def play_at_random(self) -> bool:
+        """Tell whether two games ended in time. One alone has no interval, and is dropped."""
         games = self._self_play(self.game, 1, GAMES, _left(self.end) / 10)
         if len(games) < 2:
-            games = self._self_play(self.game, 1, 2, seconds := max(_left(self.end) / 2, _GRACE))
-            if len(games) < 2:
-                raise TooLarge(
-                    f"{self.game.name} needs over {seconds:.1f} s for two random games. Raise time_limit."
-                )
+            games = self._self_play(self.game, 1, 2, max(_left(self.end) / 2, _GRACE))
+        if len(games) < 2:
+            self.played[1] = games.iloc[:0]
+            return False
         self.played[1], self.choice = games, _first_choice(self.game)
+        return True
 
     def solve(self, deadline: float) -> None:
         try:

@@ -20,7 +20,7 @@ def differences(reviews: Sequence[Review]) -> pd.DataFrame:
     """Return what clearly differs between the `review` of one game and of another, for every pair.
 
     They are compared at the greatest strength that all reached. If the games are really alike, the chance of
-    any row about their score, draws or length is under 5%.
+    any row about their score, draws or length is under 5%. Empty reviews are left out.
 
     Returns
     -------
@@ -35,6 +35,7 @@ def differences(reviews: Sequence[Review]) -> pd.DataFrame:
     >>> ladder.differences(pair).values[0, :5].tolist()
     ['exact value', 'Hex 3x3', 'Hex 3x3 with swap', 1.0, -1.0]
     """
+    reviews = [each for each in reviews if len(each.games)]
     rows = [
         row
         for pair in combinations(reviews, 2)

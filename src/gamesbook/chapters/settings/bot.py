@@ -95,7 +95,7 @@ class BotSettings(Settings):
         """Compare the two agents, or the one with ever stronger bots until it loses. Each comes with its entrants.
 
         They share `time_limit`, as `halite.compare` counts it. Each but the last may take half of what is left, and
-        one in which no pair of games ends is left out, with those after it.
+        one in which no pair of games ends is left out, with those after it. So there may be none.
         """
         own, opponents = self.lineup()
         (name, agent), *rivals = own.items()
@@ -120,11 +120,6 @@ class BotSettings(Settings):
             found.append((result, [agent, rival, *opponents.values()]))
             if result.verdict in ("worse", "broken"):
                 break
-        if not found:
-            raise ValueError(
-                f"No pair of games ended within its share of time_limit, which is {self.time_limit:g} s. Raise "
-                "time_limit: a game can take 20 minutes for each agent that uses its 3 s a move."
-            )
         return found
 
 
