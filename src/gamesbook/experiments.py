@@ -29,7 +29,7 @@ class Experiment:
 
 # By the name of the file in data/.
 EXPERIMENTS = {
-    "blotto-proofs": Experiment("blotto", "proofs"),
+    "blotto-proofs": Experiment("blotto", "proofs", resumes=True),
     "blotto-backtest": Experiment("blotto", "backtests"),
     "blotto-rescaling": Experiment("blotto", "rescalings"),
     "blotto-repeated-rules": Experiment("blotto", "repeated_rules"),
@@ -37,6 +37,8 @@ EXPERIMENTS = {
     "blotto-small-past": Experiment("blotto", "small_past"),
     "equilibrium-mix": Experiment("equilibrium", "train"),
     "equilibrium-attacks": Experiment("equilibrium", "attacks"),
+    "equilibrium-scans": Experiment("equilibrium", "scans", resumes=True),
+    "equilibrium-hardening": Experiment("equilibrium", "hardenings", resumes=True),
     "equilibrium-rounds": Experiment("equilibrium", "tournaments"),
     "ladder-games": Experiment("ladder", "ladders", resumes=True),
     "ladder-solutions": Experiment("ladder", "solutions", resumes=True),

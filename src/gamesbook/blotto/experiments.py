@@ -3,6 +3,7 @@
 import time
 import warnings
 from itertools import product
+from pathlib import Path
 
 import pandas as pd
 
@@ -11,6 +12,7 @@ from gamesbook.blotto import trials
 from gamesbook.blotto.backtesting import backtest
 from gamesbook.blotto.choosing import STARTS
 from gamesbook.blotto.field import Field, FieldWarning
+from gamesbook.blotto.proof.probing import proof_size
 from gamesbook.blotto.proof.restarts import judge_restarts
 from gamesbook.blotto.proof.solver import best_response
 from gamesbook.blotto.rounds import riddler
@@ -20,12 +22,17 @@ from gamesbook.stored import Result
 _EFFORT = {"seeds": trials.SEEDS, "starts": STARTS}
 
 
-def proofs() -> Result:
-    """Prove each round for up to ten minutes, and judge restarts against the result."""
-    time_limit, starts, seed, rows = 600, 100_000, 0, []
+def proofs(checkpoints: Path | None = None) -> Result:
+    """Prove each round, and judge restarts and the probes' estimates against the result.
+
+    The ``seconds`` are those of this run, and leave out any work that a checkpoint held.
+    """
+    time_limit, starts, seed, probes, seeds, rows = 3600, 100_000, 0, 10_000, 20, []
     for number, field in enumerate(first_rounds(5), start=1):
         began = time.monotonic()
-        result = best_response(field, time_limit)
+        result = best_response(
+            field, time_limit, checkpoint=checkpoints and checkpoints / f"proof-{number}.json"
+        )
         rows.append(
             {
                 "round": number,
@@ -38,10 +45,13 @@ def proofs() -> Result:
                 "proved": result.proved,
                 "boxes": result.boxes,
                 "seconds": round(time.monotonic() - began),
+                "estimates": [
+                    round(proof_size(field, result.record.score, probes, each)) for each in range(seeds)
+                ],
                 **judge_restarts(field, result.record.score, starts, seed),
             }
         )
-    return pd.DataFrame(rows), {"time_limit": time_limit, "starts": starts, "seed": seed}
+    return pd.DataFrame(rows), {"time_limit": time_limit, "starts": starts, "seed": seed, "probes": probes}
 
 
 def backtests() -> Result:

@@ -16,8 +16,10 @@ from gamesbook.equilibrium.exact.pure import (
 )
 from gamesbook.equilibrium.exact.solver import BlottoSolution, solve_blotto
 from gamesbook.equilibrium.full_size.approximate import Attack, approximate_blotto, as_field, attack
+from gamesbook.equilibrium.full_size.hardening import Hardening, harden
 from gamesbook.equilibrium.full_size.points import PointsSolution, solve_points
 from gamesbook.equilibrium.full_size.riddler import riddler_mix
+from gamesbook.equilibrium.full_size.scanning import Scan, scan
 from gamesbook.equilibrium.full_size.tournaments import Entry, entering
 from gamesbook.equilibrium.game.mixes import Mix
 from gamesbook.equilibrium.game.rules import Game
@@ -35,9 +37,11 @@ __all__ = [
     "Counter",
     "Entry",
     "Game",
+    "Hardening",
     "Learning",
     "Mix",
     "PointsSolution",
+    "Scan",
     "Solution",
     "TooManyCorners",
     "approximate_blotto",
@@ -54,11 +58,13 @@ __all__ = [
     "extreme_equilibria",
     "extreme_strategies",
     "fictitious_play",
+    "harden",
     "other_equilibrium",
     "pure_bounds",
     "read_matrix",
     "regret_matching",
     "riddler_mix",
+    "scan",
     "solve_blotto",
     "solve_matrix",
     "solve_points",

@@ -8,7 +8,7 @@ An opponent who fares alike against both corners of a box is settled for every p
 draws up a shorter *roster* without them.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,10 +74,11 @@ def explore(
 
 # Indices are unsigned below, which spares Numba the test for a negative one.
 _at = np.uint64
+_Int = Any  # a number of any integer type
 
 
 @bare_helper
-def _set_leads(row: int, top: int, side: int, problem: Problem, desk: _Desk) -> None:
+def _set_leads(row: _Int, top: _Int, side: _Int, problem: Problem, desk: _Desk) -> None:
     """Put in a `row` of the leads those of the lower or upper corner of a box on the stack."""
     roster, (_, castles, room) = desk.notes[top, _ROSTER], desk.troops.shape
     for o in range(0, desk.sizes[roster] * _BLOCK, _BLOCK):
@@ -91,7 +92,7 @@ def _set_leads(row: int, top: int, side: int, problem: Problem, desk: _Desk) -> 
 
 @bare_helper
 def _lower(
-    row: int, source: int, roster: int, castle: int, old: int, new: int, value: int, desk: _Desk
+    row: _Int, source: _Int, roster: _Int, castle: _Int, old: _Int, new: _Int, value: _Int, desk: _Desk
 ) -> None:
     """Put in `row` the leads of `source`, after a castle goes down from `old` to `new` soldiers."""
     _, castles, room = desk.troops.shape
@@ -105,14 +106,14 @@ def _lower(
 
 
 @bare_helper
-def _payoff(lead: int, problem: Problem) -> int:
+def _payoff(lead: _Int, problem: Problem) -> _Int:
     if len(problem.payoffs):
         return problem.payoffs[_at(len(problem.payoffs) // 2 + lead)]
     return (lead > 0) - problem.loss * (lead < 0)
 
 
 @bare_helper
-def _net(row: int, roster: int, problem: Problem, desk: _Desk) -> int:
+def _net(row: _Int, roster: _Int, problem: Problem, desk: _Desk) -> _Int:
     net, size, room = desk.settled[_at(roster)], np.int64(desk.sizes[_at(roster)]), desk.leads.shape[1]
     if len(problem.payoffs):
         for o in range(size * _BLOCK):
@@ -127,7 +128,7 @@ def _net(row: int, roster: int, problem: Problem, desk: _Desk) -> int:
 
 
 @bare_helper
-def _shorten_roster(top: int, problem: Problem, desk: _Desk) -> None:
+def _shorten_roster(top: _Int, problem: Problem, desk: _Desk) -> None:
     """Give the box on top of the stack a roster without the opponents that it has settled."""
     old, spare, size, kept = desk.notes[top, _ROSTER], len(desk.stack), 0, desk.kept
     _set_leads(spare, top, np.int64(_LOW), problem, desk)
@@ -151,8 +152,8 @@ def _shorten_roster(top: int, problem: Problem, desk: _Desk) -> None:
 
 @helper
 def _best_cut(
-    castle: int, low: int, high: int, cuts: Integers, rank: Integers, stakes: NDArray[np.float64]
-) -> tuple[int, int]:
+    castle: _Int, low: _Int, high: _Int, cuts: Integers, rank: Integers, stakes: NDArray[np.float64]
+) -> tuple[_Int, _Int]:
     """Return the harm of the best cut of one castle's range, and the most soldiers of the lower half.
 
     The lower half's corner gives up the stakes above the cut, and the upper half ties down the soldiers
@@ -168,7 +169,7 @@ def _best_cut(
 
 
 @bare_helper
-def _set_range(top: int, castle: int, low: int, high: int, problem: Problem, desk: _Desk) -> None:
+def _set_range(top: _Int, castle: _Int, low: _Int, high: _Int, problem: Problem, desk: _Desk) -> None:
     """Give a castle of a box a range, and note its best cut. The harm has the castle in its lowest byte."""
     place, c, is_common = _at(top), _at(castle), (low < _LOWS) & (high - low < _WIDTHS)
     if is_common and desk.known[c, _at(low), _at(high - low), 0]:
@@ -182,7 +183,7 @@ def _set_range(top: int, castle: int, low: int, high: int, problem: Problem, des
 
 
 @bare_helper
-def _wider(top: int, first: int, limit: int, desk: _Desk) -> int:
+def _wider(top: _Int, first: _Int, limit: _Int, desk: _Desk) -> _Int:
     """Return, as bits, the castles of a group whose ranges are wider than `limit`."""
     room = desk.stack.shape[2]
     start = 4 * top * room + first

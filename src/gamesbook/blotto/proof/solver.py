@@ -147,12 +147,11 @@ def _add_up_castles(proof: Proof) -> None:
     """Solve for average points by dynamic programming."""
     proof.check_the_time()
     found: dict[Plan, None] = {}
-    for plan, net in knapsack.best_plans(matches.castle_gains(proof.field), proof.check_the_time):
+    gains = matches.castle_gains(proof.field)
+    for plan, net in knapsack.each_best_plan(gains, proof.max_plans + 1, proof.check_the_time):
         found[tuple(proof.field.rules.from_units(plan).tolist())] = None
         proof.best = (net, found)
         proof.ceiling = net
-        if len(found) > proof.max_plans:
-            break
     proof.ceiling = proof.goal - 1
 
 

@@ -61,7 +61,7 @@ def best_counter(strategy: Any, game: Game) -> Counter:
             return Counter(tuple(replies[nets.argmin()].tolist()), game.unit * Fraction(nets.min(), total))
     raise ValueError(
         f"There are too many matches to try: {len(mix):,} plans against {magnitude(enemy.allocation_count)} replies. "
-        "Use equilibrium.attack to search for a counter."
+        "Use equilibrium.scan, which goes much further, or equilibrium.attack to search for a counter."
     )
 
 
