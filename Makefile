@@ -41,12 +41,15 @@ benchmarks: $(READY)
 	$(BIN)/python benchmarks/search.py
 	$(BIN)/python benchmarks/standings.py
 	$(BIN)/python benchmarks/proof.py
+	$(BIN)/python benchmarks/limits_of_proofs.py
 	$(BIN)/python benchmarks/equilibrium.py
+	$(BIN)/python benchmarks/scan.py
 	$(BIN)/python benchmarks/risk.py
 	$(BIN)/python benchmarks/ladder.py
 	$(BIN)/python benchmarks/boards.py
 	$(BIN)/python benchmarks/intrinsics.py
 	$(BIN)/python benchmarks/halite.py
+	$(BIN)/python benchmarks/limits_of_games.py
 
 requirements: $(READY)  ## pin again, after editing pyproject.toml
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \

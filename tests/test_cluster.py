@@ -12,9 +12,10 @@ import psutil
 import pytest
 from dependencies import require
 
-from gamesbook import blotto, halite, ladder
+from gamesbook import blotto, equilibrium, halite, ladder
 from gamesbook._core import cluster as _cluster
 from gamesbook._core import jobs
+from gamesbook.blotto.proof.state import Proof
 
 pytestmark = pytest.mark.slow
 LOOPBACK = {
@@ -49,9 +50,11 @@ def league(n_jobs):
     return halite.league(bots, games=8, episode_steps=100, n_jobs=n_jobs).results
 
 
-def proof(n_jobs):
-    rules = blotto.Rules(range(1, 7), 40)
-    return blotto.best_response(blotto.Field(blotto.random_plans(rules, 200), rules), n_jobs=n_jobs).plans
+def proof(n_jobs, **options):
+    rules = blotto.Rules(range(1, 8), 50)
+    return blotto.best_response(
+        blotto.Field(blotto.random_plans(rules, 200), rules), n_jobs=n_jobs, **options
+    )
 
 
 def tasks_seen(client):
@@ -95,6 +98,34 @@ def test_the_variable_sends_a_proof_to_the_cluster(cluster, monkeypatch):
     assert tasks_seen(cluster) > before
     _cluster.client(cluster.scheduler.address).close()
     _cluster.client.cache_clear()
+
+
+def test_a_proof_that_was_stopped_on_a_cluster_resumes_there(cluster, monkeypatch, tmp_path):
+    expected, file, advance = proof(1), tmp_path / "proof.json", Proof.advance_claim
+    cluster.wait_for_workers(2, timeout=60)
+
+    def stop_in_a_claim(self, still_open, made):
+        advance(self, still_open, made)
+        if len(still_open) >= 256:
+            raise KeyboardInterrupt
+
+    with joblib.parallel_config(backend="dask"):
+        with monkeypatch.context() as patch:
+            patch.setattr(Proof, "advance_claim", stop_in_a_claim)
+            assert not proof(None, checkpoint=file).proved
+        before = tasks_seen(cluster)
+        monkeypatch.setattr(Proof, "begin_claim", None)  # the claim under way must come from the file
+        assert proof(None, checkpoint=file) == expected
+    assert tasks_seen(cluster) > before
+
+
+def test_a_scan_on_a_cluster_gives_the_same_replies(cluster):
+    game = equilibrium.Game(12, 12, range(1, 8))
+    mix = blotto.random_plans(blotto.Rules(game.values, 12), 100)
+    expected, before = equilibrium.scan(mix, game, n_jobs=1).replies, tasks_seen(cluster)
+    with joblib.parallel_config(backend="dask"):
+        assert equilibrium.scan(mix, game).replies.equals(expected)
+    assert tasks_seen(cluster) > before
 
 
 @pytest.mark.parametrize("named_by", ["variable", "parallel_config"])

@@ -73,6 +73,7 @@ def _blotto(folder):
         all_plans={"rules": rules},
         backtest=backtest,
         best_response={"field": field},
+        proof_size={"field": field, "score": 0.5, "probes": 10},
         break_ties={"table": table, "field": field, "by": ["points"]},
         place_ranges={"field": field, "resamples": 2},
         season={"tables": [table.assign(name="Red")]},
@@ -191,11 +192,13 @@ def _equilibrium(folder):
         extreme_equilibria={"game": game},
         extreme_strategies={"rows": rows},
         fictitious_play={"rows": rows, "rounds": 10},
+        harden={"strategy": plan, "game": game, "aim": 0.5, "scans": 1},
         other_equilibrium={"rows": rows},
         pure_bounds={"game": game},
         read_matrix={"path": file},
         regret_matching={"rows": rows, "rounds": 10},
         riddler_mix={},
+        scan={"strategy": plan, "game": game},
         solve_blotto=armies,
         solve_matrix={"rows": rows},
         solve_points=armies,
@@ -210,9 +213,11 @@ def _equilibrium(folder):
         learning_curves={"runs": {"one": learning}},
         marginals={"mixes": {"one": mix}, "values": [1, 1, 1]},
         payoff_grid={"rows": rows, "solution": solution},
+        proved_and_searched={"scans": pd.DataFrame({"soldiers": [2], "proved": [0.1], "searched": [[0.1]]})},
         tournament={"entry": entry},
     )
     results = [equilibrium.attack(plan, game, 2), equilibrium.best_counter(plan, game), solved, solution]
+    results += [equilibrium.scan(plan, game), equilibrium.harden(plan, game, 0.5, 1)]
     return calls, [*results, equilibrium.solve_points(**armies), entry, learning, game, mix]
 
 

@@ -12,7 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamesbook import blotto
-from gamesbook.blotto.proof import plateau, solver
+from gamesbook.blotto import matches
+from gamesbook.blotto.proof import branching, plateau, problem, solver
 
 
 def brute_force(field, weights=None):
@@ -76,6 +77,34 @@ def test_games_that_take_many_waves_match_scoring_every_plan(castles, soldiers):
     assert set(result.plans) == set(map(tuple, plans[nets == nets.max()].tolist()))
 
 
+def nets_of(plans, field):
+    """The net of each plan, by the package's plain NumPy scorer."""
+    pairs = zip(field.plans, field.whole_weights, strict=True)
+    return sum(weight * matches.payoffs(plans, other, field.rules) for other, weight in pairs)
+
+
+@pytest.mark.slow
+@given(
+    st.sampled_from([(1, 9), (2, 300), (3, 126), (3, 127), (5, 14), (17, 3), (35, 2)]),
+    st.sampled_from([{}, {"ranking": "wins"}, {"scoring": blotto.RunBonus(2, 3)}]),
+    st.sampled_from([1, 3, 10**6]),
+    st.integers(0, 1000),
+)
+@settings(max_examples=40)
+def test_dropping_settled_opponents_at_every_chance_loses_no_plan(size, options, effort, seed):
+    (castles, soldiers), rng = size, np.random.default_rng(seed)
+    rules = blotto.Rules(rng.integers(1, 4, castles).tolist(), soldiers, **options if castles < 9 else {})
+    field = blotto.Field(blotto.random_plans(rules, 200, seed), rules, weights=rng.integers(4, size=200))
+    laid_out = problem.prepare(field, lambda: None)._replace(wide_gap=0)
+    boxes, need, found = laid_out.everything, -(10**9), set()
+    while len(boxes):
+        boxes, plans, net, _ = branching.explore(boxes, laid_out, need, 20 * effort)
+        need, found = net, (found if net == need else set()) | set(map(tuple, plans.tolist()))
+    plans = blotto.all_plans(rules)
+    nets = nets_of(plans, field)
+    assert (need, found) == (nets.max(), set(map(tuple, plans[nets == nets.max()].tolist())))
+
+
 @pytest.fixture(scope="module")
 def proof_of_round_1(round_1):
     return blotto.best_response(round_1)
@@ -101,7 +130,7 @@ def test_round_2_has_exactly_the_published_optimum(round_2):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("checks", [0, 3, 9, 14, 25, 40])
+@pytest.mark.parametrize("checks", [0, 3, 9, 14, 25, 40, 140])
 def test_the_bound_is_true_wherever_the_search_is_cut_off(round_1, proof_of_round_1, monkeypatch, checks):
     allowed = iter(range(checks))
 

@@ -1,5 +1,6 @@
 """What the Blotto chapters share in writing their pages."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -102,3 +103,18 @@ def _match_in_words(rules: blotto.Rules) -> str:
             "and so does each further castle in that run."
         )
     return f"{castle} Whoever has more points wins the match."
+
+
+def work_left(result: blotto.BestResponse) -> str:
+    """Return a sentence on how much a stopped proof has still to do, if that is known."""
+    if not (result.boxes and 0 < result.boxes_left < math.inf):
+        return ""
+    times = result.boxes_left / result.boxes
+    more = (
+        "less work than it has done"
+        if times < 1
+        else f"{page.large(int(float(f'{times:.1g}')))} times the work so far"
+    )
+    return (
+        f" Random probes suggest that finishing takes {more}. With a `checkpoint`, a rerun goes on from here."
+    )

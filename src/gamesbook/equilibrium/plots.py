@@ -1,13 +1,16 @@
 """Figures of equilibria. Each takes results and an optional `ax`, except the one that needs a whole figure."""
 
 import itertools
+import math
+import statistics
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Annotated, Any
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, LinearSegmentedColormap
@@ -15,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from gamesbook import theme
-from gamesbook._core.annotations import OrDigits, checked
+from gamesbook._core.annotations import OrDigits, checked, table_from
 from gamesbook.equilibrium.exact.pure import beats
 from gamesbook.equilibrium.full_size.tournaments import Entry
 from gamesbook.equilibrium.game.mixes import Mix, Plan, dashed
@@ -303,3 +306,25 @@ def _brief(number: Fraction, longest: int) -> str:
     is_short = max(abs(number.numerator), number.denominator) < 10**longest and len(str(number)) <= longest
     rounded = f"{float(number):.3g}"
     return str(number) if is_short else "\u2248" * (Fraction(rounded) != number) + rounded
+
+
+@checked
+def proved_and_searched(
+    scans: Annotated[
+        pd.DataFrame, table_from("the experiment equilibrium-scans", "soldiers", "proved", "searched")
+    ],
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the ``proved`` exploitability for each number of ``soldiers``, over the list of figures ``searched``."""
+    ax, searched = theme.axes(ax, 4.0), scans["searched"]
+    soldiers, found = scans["soldiers"], searched.map(statistics.fmean)
+    ax.plot(soldiers, scans["proved"], "o-", color=theme.RED, label="proved by a scan")
+    ax.plot(soldiers, found, "s--", color=theme.INK, markersize=4, label="found by a search, on average")
+    ax.fill_between(soldiers, searched.map(min), searched.map(max), color=theme.GREY, alpha=0.3, linewidth=0)
+    share = math.floor(100 * (found / scans["proved"]).min())
+    title = f"Searches find {share}% or more of the true figure" if share > 0 else "Proved, and searched for"
+    ax.set(xlabel="Soldiers", ylabel="Exploitability", title=title, ylim=(0, 1.1 * scans["proved"].max()))
+    ax.yaxis.set_major_formatter("{x:.1%}")
+    ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5]))
+    ax.legend(loc="lower right")
+    return ax

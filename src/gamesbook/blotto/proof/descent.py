@@ -76,13 +76,16 @@ class Descent:
             self.pace = (time.monotonic() - began) * self.jobs / max(sum(made for *_, made in results), 1)
         for _, plans, net, _ in sorted(results, key=lambda result: -result[2]):
             proof.offer(as_tuples(proof.field.rules.from_units(plans)), net)
-        proof.advance_claim(np.concatenate([left for left, *_ in results]), sum(made for *_, made in results))
+        # Jobs begin with their last boxes. Putting the small ones there keeps the open boxes few.
+        boxes = np.concatenate([left for left, *_ in results])
+        order = np.argsort((boxes[:, 0] - boxes[:, 1]).sum(axis=1), kind="stable")
+        proof.advance_claim(boxes[order], sum(made for *_, made in results))
 
     def _probe(self) -> None:
         """Estimate what is left of this claim and the last, for a small share of the work so far."""
         proof, problem, claim = self.proof, self.problem, self.proof.claim
-        work = np.clip(proof.boxes * problem.box_work / 10, 5 * _LEAST_WORK, 10 * _MOST_WORK)
-        probes = int(np.clip(work / (2000 * problem.box_work), 8, _MOST_PROBES))
+        work = np.clip(proof.boxes * problem.box_work / 10, 10 * _LEAST_WORK, 10 * _MOST_WORK)
+        probes = int(np.clip(work / (3000 * problem.box_work), 8, _MOST_PROBES))  # enough for 200 levels
         parts = [(claim.boxes, max(claim.need, proof.goal))] if claim else []
         if claim is None or claim.need > proof.goal:
             parts.append((problem.everything, proof.goal))

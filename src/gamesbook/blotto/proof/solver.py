@@ -75,7 +75,7 @@ def best_response(
     Average points are solved by dynamic programming instead. If a scoring function can punish taking a castle,
     the bound does not hold: the result is then the best of some climbs, and unproved unless it is perfect.
     So it is if the function sees the soldiers, or has over 13 castles, unless the plans are few enough to try all.
-    The time grows steeply with the castles. Beyond about 15, expect a proof only if some plan wins every match.
+    The time grows steeply with the castles. Beyond about 14, expect a proof only if some plan wins every match.
 
     Parameters
     ----------

@@ -21,6 +21,7 @@ from gamesbook.blotto.scoring import as_tuples, nets
 from gamesbook.blotto.space import proportional_plan
 
 _SAVE_EVERY = 10  # seconds
+_SECONDS_A_NUMBER = 2e-7  # to save and return plans, of which there may be a million
 
 
 class Claim(NamedTuple):
@@ -67,8 +68,11 @@ class Proof:
 
     @property
     def seconds_left(self) -> float:
-        """Until the deadline."""
-        return self.deadline - time.monotonic()
+        """Until the deadline, less what it will take to save and return the result."""
+        numbers = len(self.best[1]) * self.field.rules.castles + (
+            self.claim.boxes.size / 5 if self.claim else 0
+        )
+        return self.deadline - time.monotonic() - _SECONDS_A_NUMBER * numbers
 
     def check_the_time(self) -> None:
         """Raise TimeoutError at the deadline."""
@@ -80,7 +84,8 @@ class Proof:
         known = self.best[1] if net == self.best[0] else {}
         if net >= self.goal and (fresh := [plan for plan in plans if plan not in known]):
             self.best = (net, known | dict.fromkeys(fresh))
-            near, reached = plateau.spread(fresh, net, self.field, self.max_plans + 1, self.deadline)
+            halfway = time.monotonic() + self.seconds_left / 2
+            near, reached = plateau.spread(fresh, net, self.field, self.max_plans + 1, halfway)
             self.best = (reached, self.best[1] | near if reached == net else near)
 
     def begin_claim(self, need: int, everything: Boxes) -> None:

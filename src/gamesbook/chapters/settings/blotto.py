@@ -123,6 +123,7 @@ class BlottoSettings(RuleSettings):
     top: Annotated[int, whole(1)] = 10
     time_limit: Annotated[float | None, number_within(0, 10**6)] = 60
     max_plans: Annotated[int, whole(1, MAX_PLANS)] = 10_000
+    checkpoint: Annotated[str | None, text] = None
     rounds: Annotated[list[int | str] | None, rounds_or_files] = None
     percentile: Annotated[float, number_within(0, 100)] = 90
     spacing: Annotated[int, whole(0)] = 5

@@ -61,7 +61,7 @@ def scan(
 ) -> Scan:
     """Score every reply to a mix under the sign payoff, and return the best.
 
-    On castles worth 1 to 10, against 20,000 plans, it takes a core some seconds for 30 soldiers and half an hour for 100.
+    Against 20,000 plans on castles worth 1 to 10, a core takes seconds for 30 soldiers, and half an hour for 100.
 
     Parameters
     ----------
@@ -153,7 +153,8 @@ def _best_of_some(run: range, crowd: sweeping.Crowd, soldiers: int, floor: int, 
     """Return the best plans above `floor` in a `run` of the sweeps, as `_best_of_all` does."""
     desk, best = sweeping.Desk.create(crowd, 2 * keep + 10_000), np.zeros((0, 1 + len(crowd.sizes)), np.int64)
     most = int((crowd.sizes[: sweeping.TAIL] - 1).sum())
-    for place in np.transpose(np.unravel_index(run, crowd.sweeps)).copy():
+    strides = np.cumprod([1, *crowd.sweeps[:0:-1]])[::-1]
+    for place in np.array(run)[:, None] // strides % crowd.sweeps:
         lowest, head = int(place[0]) * sweeping.ROW, place[1:]
         if not lowest <= (left := soldiers - int(head.sum())) <= most:
             continue

@@ -4,11 +4,12 @@ As a function of my plan, the result against one opponent changes only where I r
 I pass it. So its differences along three castles are zero at all but 27 points. Those are added up over the crowd,
 and running totals along the same castles then give the score of every plan, however large the crowd.
 
-Two more castles come almost free. The *lane* castle runs along each row of the table, which is one SIMD vector. When the
-*swept* castle gets one more soldier, only those who sent about as many alter the table. The rest are the *head*,
+Two more castles come almost free. The *lane* castle runs along each row of the table, which is one SIMD vector. When
+the *swept* castle gets one more soldier, only those who sent about as many alter the table. The rest are the *head*,
 which is fixed for a sweep.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +42,8 @@ class Crowd(NamedTuple):
     @property
     def sweep_work(self) -> int:
         """About how many rows a sweep reads."""
-        return 3 * 27 * len(self.weights) + int(self.sizes[: TAIL - 1].prod()) // 2 + 10_000
+        table = int((self.sizes[1 : TAIL - 1] + 1).prod())
+        return 3 * 27 * len(self.weights) + table + int(self.sizes[: TAIL - 1].prod()) // 2 + 10_000
 
 
 class Desk(NamedTuple):
@@ -90,11 +92,11 @@ def _roles(sizes: list[int], castles: int) -> list[int]:
     swept, *others = sorted(range(castles), key=lambda castle: -sizes[castle])
     others += range(castles, castles + TAIL - 1)
     lane = next((each for each in others if 1 < sizes[each] <= ROW), others[max(castles - 2, 0)])
-    table, rows = [], 1
+    table: list[int] = []
     for castle in others:
-        if castle != lane and len(table) < 3 and rows * sizes[castle] <= _MOST_ROWS:
+        fits = sizes[castle] == 1 or math.prod(sizes[each] for each in [*table, castle]) <= _MOST_ROWS
+        if fits and castle != lane and len(table) < 3:
             table.append(castle)
-            rows *= sizes[castle]
     return [swept, *table, lane, *(each for each in others if each < castles and each not in (lane, *table))]
 
 
@@ -177,7 +179,7 @@ def sweep(head: Integers, lowest: int, soldiers: int, floor: int, crowd: Crowd, 
 
     They send the tail exactly `soldiers`, with one of the ROW numbers from `lowest` at the lane castle.
     """
-    leads, value, count, firsts = desk.leads, crowd.values[0], np.int64(0), crowd.firsts
+    leads, value, count, firsts = desk.leads, crowd.values[0], 0, crowd.firsts
     for o in range(len(leads)):
         leads[o] = crowd.stencils.shape[1] // 2 - value
     for castle in range(len(head)):
@@ -196,4 +198,4 @@ def sweep(head: Integers, lowest: int, soldiers: int, floor: int, crowd: Crowd, 
                 first, last, kind, shift = 0, len(leads), 0, 0
             _add(first, last, kind, shift, lowest, crowd, desk)
         count = _total_up(swept, lowest, soldiers - lowest - swept, floor, count, crowd, desk)
-    return int(count)
+    return count
