@@ -172,6 +172,12 @@ def test_a_time_limit_holds_at_any_size(clock, size, limit):
     assert result.record.margin < result.bound
 
 
+def test_a_proof_gets_past_climbs_that_never_fit_its_time_limit(clock, tmp_path):
+    field, file = crowd(1000, 10, 100), tmp_path / "proof.json"
+    pieces = [blotto.best_response(field, np.float64(0.01), checkpoint=file, n_jobs=1) for _ in range(10)]
+    assert pieces[-1].boxes > pieces[0].boxes == 0
+
+
 def test_climbs_made_a_step_at_a_time_end_where_whole_ones_do(round_1, monkeypatch):
     whole = blotto.search(round_1, 20)
     monkeypatch.setattr(climbing, "_WORK_PER_JOB", 1)

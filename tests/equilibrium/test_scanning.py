@@ -137,6 +137,14 @@ def test_hardening_never_returns_a_worse_mix():
     assert result.course.known.tolist() == [0, 2, 4]
 
 
+def test_hardening_refuses_too_much_before_it_scans(monkeypatch):
+    monkeypatch.setattr(blotto, "MAX_ENTRIES", 7)
+    with pytest.raises(ValueError, match="keep times scans"):
+        equilibrium.harden(eight_mix(), EIGHT, 0)
+    with pytest.raises(ValueError, match="plans in a mix"):
+        equilibrium.harden(eight_mix(), EIGHT, 0, 1, 1)
+
+
 def test_the_stored_scans_hold_what_the_book_says():
     (scans, _), (hardening, _) = stored.load("equilibrium-scans"), stored.load("equilibrium-hardening")
     assert scans.replies.tolist() == [math.comb(soldiers + 9, 9) for soldiers in scans.soldiers]

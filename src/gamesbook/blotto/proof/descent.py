@@ -28,7 +28,7 @@ class Descent:
         self.proof, self.problem = proof, prepare(proof.field, proof.check_the_time)
         self.jobs = int(np.clip(_BYTES_PER_WAVE // self.problem.troops.nbytes, 2, _JOBS))
         self.pace = 0.0  # the seconds that the last wave took for each box of a job's effort
-        self.next_probe = proof.boxes
+        self.next_probe = proof.boxes + bool(proof.boxes)  # a resumed proof makes some progress first
 
     def run(self, n_jobs: int | None) -> None:
         """Go on until all is proved, or raise TimeoutError."""

@@ -103,7 +103,7 @@ def best_response(
         isinstance(time_limit, bool) or not isinstance(time_limit, Real) or not float(time_limit) >= 0
     ):
         raise ValueError(f"time_limit must be a number of seconds, zero or more, not {time_limit!r}.")
-    deadline = math.inf if time_limit is None else time.monotonic() + time_limit
+    deadline = math.inf if time_limit is None else time.monotonic() + float(time_limit)
     max_plans = whole_number(max_plans, "max_plans", 1, MAX_PLANS)
     if matches.is_refereed(field.rules):
         return _best_by_trial(field, max_plans, deadline, n_jobs)
@@ -140,7 +140,8 @@ def _climb(proof: Proof, n_jobs: int | None) -> None:
         ends, _, reached = summits(rules.to_units(starts), hill, n_jobs, proof.seconds_left)
         if len(ends):
             proof.offer(as_tuples(rules.from_units(ends[reached == reached.max()])), int(reached.max()))
-        proof.climbed += proof.seconds_left > 0
+        proof.climbed = seed + 1  # even if cut short, or a proof in short pieces would never get past it
+        proof.save_now_and_then()
 
 
 def _add_up_castles(proof: Proof) -> None:

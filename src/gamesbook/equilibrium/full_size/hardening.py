@@ -76,7 +76,9 @@ def harden(
     [0.32, 0.0]
     """
     mix, scans = as_game(game).check(strategy), whole_number(scans, "scans", 1, MAX_SCANS)
-    keep = whole_number(keep, "keep", 1, min(MAX_KEPT, blotto.MAX_ENTRIES // scans))
+    keep = whole_number(keep, "keep", 1, MAX_KEPT)
+    whole_number(keep * scans, "keep times scans", 1, blotto.MAX_ENTRIES)
+    whole_number(len(mix), "The number of plans in a mix to harden", 1, blotto.MAX_ENTRIES)
     rules = blotto.Rules(game.values, max(game.soldiers, game.enemy, 1))
     factors, known = np.ones(len(mix)), np.zeros((0, rules.castles), np.int64)
     trial, results, rows = mix, [], []
