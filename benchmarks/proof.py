@@ -55,12 +55,14 @@ def main():
     print(f"One plain climb: {1000 * plain:.0f} ms")
 
     for number in (1, 3):
-        field = blotto.riddler(number)
-        began = time.perf_counter()
-        result = blotto.best_response(field)
-        seconds = time.perf_counter() - began
+        field, times = blotto.riddler(number), []
+        for _ in range(5):
+            began = time.perf_counter()
+            result = blotto.best_response(field)
+            times.append(time.perf_counter() - began)
+        seconds = np.median(times)
         print(
-            f"Round {number}: {result.bound:.1%} proved in {seconds:.1f} s, or {seconds / plain:.0f} plain climbs"
+            f"Round {number}: {result.bound:.1%} proved in {seconds:.2f} s, or {seconds / plain:.0f} plain climbs"
         )
 
     found, bound = cp_sat(first, blotto.local_optima(blotto.search(first)).plan[0])

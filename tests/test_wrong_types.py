@@ -95,7 +95,12 @@ EXEMPT = {
     "ladder.bits:lowest": "compiled into games",
     "ladder.bits:replace": "compiled into games",
 }
-TOO_SLOW_TO_FINISH = {"halite.imitation:train", "halite.selfplay:teach", "halite.selfplay:train"}
+TOO_SLOW_TO_FINISH = {
+    "halite.imitation:train",
+    "halite.selfplay:teach",
+    "halite.selfplay:train",
+    "halite.selfplay:refine",
+}
 
 
 def public_names():

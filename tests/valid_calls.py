@@ -371,6 +371,7 @@ def _halite(folder):
         Player__scores=seated,
         Practice={},
         Schooling={},
+        refine={"out": folder / "refined"},
         teach={"out": folder / "pupil"},
         train={"out": folder / "player"},
     )

@@ -249,6 +249,29 @@ def selfplay(
 
 
 @app.command()
+def refine(
+    out: ModelFolder = Path("refined"),
+    start: Annotated[
+        Path | None, typer.Option(help="A model from selfplay, or else the book's practised one.")
+    ] = None,
+    games: Annotated[
+        int, typer.Option(help="How many to play. Each takes a core two or three seconds.")
+    ] = 2000,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same model.")] = 0,
+    scheduler: Scheduler = None,
+) -> None:
+    """Teach a Halite network a few more weights from its final bank. The same command resumes an interrupted run.
+
+    For example: gamesbook refine --start player --out refined
+    """
+    from gamesbook.halite.selfplay import training
+
+    use_scheduler(scheduler)
+    curve = training.refine(out, games, seed, start=start).card["refinement"]["curve"]
+    typer.echo(f"Wrote {out / 'model.onnx'}, after {curve['games'][-1]:,} games.")
+
+
+@app.command()
 def tune(
     names: Annotated[list[str], typer.Argument(help="The settings to tune, such as homeward caution.")],
     games: Annotated[int, typer.Option(help="How many to play. Each takes a few seconds.")] = 100,

@@ -137,8 +137,8 @@ def attack(
     seed
         The same seed gives the same search, at any number of workers.
     time_limit
-        Seconds in which branch and bound may prove an upper bound, as in `blotto.best_response`. The searches come first.
-        The enemy must not be the smaller army.
+        Seconds in which branch and bound may prove an upper bound, as in `blotto.best_response`.
+        The searches come first. The enemy must not be the smaller army.
     n_jobs : int or None
         Workers; by default every core, or what ``joblib.parallel_config`` says.
 

@@ -18,6 +18,7 @@ from gamesbook.halite.engine.kernels import SPAWN
 from gamesbook.halite.engine.maps import new_game
 from gamesbook.halite.imitation.policy import session
 from gamesbook.halite.imitation.trainer import to_onnx
+from gamesbook.halite.selfplay.leans import Leans
 from gamesbook.halite.selfplay.player import FORMAT, LABEL, STYLES, Player
 from gamesbook.halite.selfplay.seas import Seas, Units
 from gamesbook.halite.selfplay.senses import BY_MOVE, OWN, Senses, Sights
@@ -56,15 +57,17 @@ class Actor(nn.Module):
         self.tell = nn.Linear(2 * width, width, bias=False)
         self.exchanges = nn.ModuleList(Exchange(width) for _ in range(depth))
         self.in_place, self.go = nn.Linear(2 * width, 3), nn.Linear(width, 1)
+        self.leans: Leans | None = None
 
-    def forward(self, sights: Sights, style: Tensor) -> Tensor:
-        """Return the scores [unit, order]."""
+    def forward(self, sights: Sights, style: Tensor, leans: Tensor | None = None) -> Tensor:
+        """Return the scores [unit, order]. `leans` stand in for the weights of its own."""
         unit = (self.unit(torch.cat([sights.own, sights.moves[:, 0]], 1)) + self.style(style)).relu()
         ways = (self.way(sights.moves[:, 1:].transpose(0, 1)) + self.tell(unit)).relu()
         for exchange in self.exchanges:
             unit, ways = exchange(unit, ways)
         in_place = self.in_place(unit)
-        return torch.cat([in_place[:, :1], self.go(ways)[..., 0].T, in_place[:, 1:]], 1)
+        scores = torch.cat([in_place[:, :1], self.go(ways)[..., 0].T, in_place[:, 1:]], 1)
+        return scores if self.leans is None else scores + self.leans(sights, leans)
 
 
 def log_odds(scores: Tensor, is_ship: Tensor) -> Tensor:
@@ -94,10 +97,21 @@ class _Whole(nn.Module):
         super().__init__()
         self.senses, self.actor = Senses(), copy.deepcopy(actor).cpu()
 
-    def forward(self, position: list[Tensor], units: Tensor) -> Tensor:
+    def forward(self, position: list[Tensor], units: Tensor, leans: Tensor | None = None) -> Tensor:
         seat, cell, is_ship, style = units.unbind(1)
-        scores: Tensor = self.actor(self.senses(Seas(*position), Units(0 * seat, seat, cell, is_ship)), style)
+        scores: Tensor = self.actor(
+            self.senses(Seas(*position), Units(0 * seat, seat, cell, is_ship)), style, leans
+        )
         return scores
+
+
+def export(actor: Actor, open_leans: bool = False) -> onnx.ModelProto:
+    """Return the senses and `actor` as one graph. With `open_leans`, their weights are one more input."""
+    inputs: list[Any] = [list(Seas.of([new_game()])), torch.zeros(3, 4, dtype=torch.long)]
+    names, shapes = [*Seas._fields, "units"], [[None] * len(Seas._fields), {0: "units"}]
+    if open_leans and actor.leans:
+        inputs, names, shapes = [*inputs, actor.leans.weights.clone()], [*names, "leans"], [*shapes, {}]
+    return to_onnx(_Whole(actor), tuple(inputs), names, tuple(shapes))
 
 
 def write_model(actor: Actor, card: dict[str, Any], path: Path) -> Path:
@@ -105,12 +119,10 @@ def write_model(actor: Actor, card: dict[str, Any], path: Path) -> Path:
 
     The export rearranges the weights, so the file also keeps a plain copy, from which training can go on.
     """
-    inputs = list(Seas.of([new_game()])), torch.zeros(3, 4, dtype=torch.long)
-    model = to_onnx(
-        _Whole(actor), inputs, [*Seas._fields, "units"], ([None] * len(Seas._fields), {0: "units"})
-    )
+    model = export(actor)
     weights = parameters_to_vector(actor.parameters()).numpy(force=True).astype("<f4").tobytes()
     card = {"format": FORMAT, "width": actor.width, "depth": len(actor.exchanges), **card}
+    card |= {"leans": actor.leans.named} if actor.leans else {}
     onnx.helper.set_model_props(model, {LABEL: json.dumps(card), _WEIGHTS: b64encode(weights).decode()})
     return write_whole(path, model.SerializeToString())
 
@@ -121,4 +133,5 @@ def actor_of(player: Player) -> Actor:
     with torch.random.fork_rng(devices=[]):
         actor = Actor(player.card["width"], player.card["depth"])
     vector_to_parameters(torch.tensor(np.frombuffer(weights, "<f4")), actor.parameters())
+    actor.leans = Leans(player.card["leans"]) if "leans" in player.card else None
     return actor

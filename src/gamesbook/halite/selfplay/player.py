@@ -1,6 +1,7 @@
 """A bot whose network gives every order: moves, conversions and spawns. It runs on onnxruntime."""
 
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,8 @@ from gamesbook.halite.engine.state import Orders, State
 from gamesbook.halite.imitation.policy import read_model, session
 
 FORMAT, LABEL = 1, "gamesbook player"  # of the model file, and the key of its card
-SHIPPED, PUPIL = DATA / "halite-selfplay.onnx", DATA / "halite-pupil.onnx"
+PUPIL, PRACTISED = DATA / "halite-pupil.onnx", DATA / "halite-selfplay.onnx"
+SHIPPED = PRACTISED
 SEATS = 4
 ORDERS = ("stay", "north", "east", "south", "west", "convert", "spawn")
 # Whom to play like. The teacher is the player in the replays: at any time, or in one of its two kinds of spell.
@@ -63,6 +65,8 @@ class Player:
     ('convert', (0, 7))
     """
 
+    _extra_inputs: Mapping[str, Any] = {}  # for a graph that has more than a file's
+
     def __init__(self, model: str | Path | None = None, style: str | None = None) -> None:
         self.model, self.card = read_model(SHIPPED if model is None else model, LABEL, FORMAT)
         styles = self.card["styles"]
@@ -85,7 +89,8 @@ class Player:
         rows = [(seat, cell, is_ship, style) for is_ship, cells in ((1, ships), (0, yards)) for cell in cells]
         if not rows:
             return np.zeros((0, len(ORDERS))), np.zeros((0, len(ORDERS)))
-        (scores,) = session(self.model).run(None, as_arrays(state) | {"units": np.array(rows, np.int64)})
+        inputs = {**as_arrays(state), "units": np.array(rows, np.int64), **self._extra_inputs}
+        (scores,) = session(self.model).run(None, inputs)
         return scores[: len(ships)].astype(float), scores[len(ships) :].astype(float)
 
 

@@ -1,4 +1,4 @@
-"""The two runs of training from start to end: lessons that make a pupil, and self-play that improves it."""
+"""The runs of training from start to end: lessons that make a pupil, self-play that improves it, and refinement."""
 
 import hashlib
 from dataclasses import asdict
@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from gamesbook._core.annotations import checked_except
+from gamesbook._core.annotations import Workers, checked_except
 from gamesbook._core.checkpoints import hash_of
+from gamesbook._core.checks import whole_number
 from gamesbook.halite.imitation.lessons import read_lessons, split
 from gamesbook.halite.imitation.policy import MODEL
 from gamesbook.halite.imitation.training import check_run
 from gamesbook.halite.selfplay.exams import rule_lessons
-from gamesbook.halite.selfplay.player import PUPIL, STYLES, Player
+from gamesbook.halite.selfplay.player import PRACTISED, PUPIL, STYLES, Player
 from gamesbook.halite.selfplay.recipes import Practice, Schooling
 
 if TYPE_CHECKING:
@@ -92,6 +93,40 @@ def train(
     )
     coach.run(out, source)
     return _finish(coach, out, {"styles": [recipe.style], "start": source})
+
+
+@checked_except("start")
+def refine(
+    out: str | Path,
+    games: int = 2000,
+    seed: int = 0,
+    *,
+    start: str | Path | None = None,
+    n_jobs: Workers | None = None,
+) -> Player:
+    """Learn a few extra weights of a network from its final bank, write it to the folder `out`, and return it.
+
+    These *leans* make it keener or slower to spawn, convert, stay, flee and so on. It needs the ``train`` extra. The
+    same call resumes an interrupted run, and gives the model that an unbroken run would have given.
+
+    Parameters
+    ----------
+    out
+        The folder for model.onnx, curve.csv and checkpoint.json.
+    games
+        How many to play beside rule bots, rounded up to a multiple of 40. A finished run goes on if it is given more.
+    seed
+        Seeds the maps and the trials.
+    start
+        A model from `teach`, `train` or `refine`. The default is the book's practised network.
+    n_jobs : int or None
+        Workers; by default every core, or what ``joblib.parallel_config`` says.
+    """
+    games, seed = whole_number(games, "games", 1, 10**6), whole_number(seed, "seed", 0)
+    out, first = check_run(out, "cpu"), Player(PRACTISED if start is None else start)
+    from gamesbook.halite.selfplay.evolution import evolve
+
+    return evolve(first, out, games, seed, n_jobs)
 
 
 def _finish(learner: "Learner", out: Path, card: dict[str, Any]) -> Player:
