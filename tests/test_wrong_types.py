@@ -55,6 +55,7 @@ ALSO_RIGHT = {  # by argument, or by name and argument, where the annotation doe
     "strategy": {"grid"},
     "blotto:BestResponse plans": {"grid"},
     "blotto:Field plans": {"grid"},
+    "blotto:BestResponse boxes_left": {"nan"},
     "blotto:Record points": {"nan"},
     "blotto:Record score": {"nan"},
     "blotto:Rules.fault plan": {"grid", "list", "nans"},  # it answers with the fault

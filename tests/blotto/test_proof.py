@@ -130,7 +130,7 @@ def test_round_2_has_exactly_the_published_optimum(round_2):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("checks", [0, 3, 9, 14, 25, 40, 140])
+@pytest.mark.parametrize("checks", [0, 3, 9, 19, 35, 50, 80])
 def test_the_bound_is_true_wherever_the_search_is_cut_off(round_1, proof_of_round_1, monkeypatch, checks):
     allowed = iter(range(checks))
 
@@ -139,6 +139,7 @@ def test_the_bound_is_true_wherever_the_search_is_cut_off(round_1, proof_of_roun
             raise KeyboardInterrupt
 
     monkeypatch.setattr(solver.Proof, "check_the_time", interrupt)
+    monkeypatch.setattr(solver.Descent, "_probe", lambda self: None)  # so that it makes the easier claims too
     result = blotto.best_response(round_1)
     assert not result.proved
     assert result.record == blotto.score(result.plans[0], round_1)

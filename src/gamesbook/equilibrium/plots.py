@@ -322,7 +322,7 @@ def proved_and_searched(
     ax.plot(soldiers, found, "s--", color=theme.INK, markersize=4, label="found by a search, on average")
     ax.fill_between(soldiers, searched.map(min), searched.map(max), color=theme.GREY, alpha=0.3, linewidth=0)
     share = math.floor(100 * (found / scans["proved"]).min())
-    title = f"Searches find {share}% or more of the true figure" if share > 0 else "Proved, and searched for"
+    title = f"On average, a search finds {share}% or more of it" if share > 0 else "Proved, and searched for"
     ax.set(xlabel="Soldiers", ylabel="Exploitability", title=title, ylim=(0, 1.1 * scans["proved"].max()))
     ax.yaxis.set_major_formatter("{x:.1%}")
     ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5]))

@@ -106,7 +106,7 @@ def scan(
     # More soldiers never hurt, so it is enough to try the plans that send all who can be of use.
     useful = min(game.enemy, int((crowd.sizes - 1).sum()))
     settings = {"values": list(game.whole_values), "enemy": game.enemy, "keep": keep}
-    settings["mix"] = checkpoint and hash_of([mix.plans.tolist(), weights.tolist()])
+    settings["mix"] = None if checkpoint is None else hash_of([mix.plans.tolist(), weights.tolist()])
     best = _best_of_all(crowd, useful, keep, _File(checkpoint, settings, {"mix": "plans or weights"}), n_jobs)
     plans = best[:, 1 + np.argsort(order)[: len(game.values)]]
     plans[:, np.argmax(game.whole_values)] += game.enemy - useful
