@@ -254,9 +254,7 @@ def refine(
     start: Annotated[
         Path | None, typer.Option(help="A model from selfplay, or else the book's practised one.")
     ] = None,
-    games: Annotated[
-        int, typer.Option(help="How many to play. Each takes a core two or three seconds.")
-    ] = 2000,
+    games: Annotated[int, typer.Option(help="How many to play. Each takes a core about two seconds.")] = 2000,
     seed: Annotated[int, typer.Option(help="The same seed gives the same model.")] = 0,
     scheduler: Scheduler = None,
 ) -> None:

@@ -60,6 +60,7 @@ EXPERIMENTS = {
     "halite-pairing": Experiment("halite", "pairing", resumes=True),
     "halite-styles": Experiment("halite", "styles"),
     "halite-selfplay": Experiment("halite", "self_taught"),
+    "halite-refined": Experiment("halite", "self_taught", (True,)),
     "halite-contest": Experiment("halite", "contest"),
 }
 

@@ -33,7 +33,7 @@ from gamesbook.halite.imitation.recipes import BLOCKS, Recipe
 from gamesbook.halite.imitation.training import learn, require_torch
 from gamesbook.halite.replays.reading import read_replay
 from gamesbook.halite.replays.stats import statistics
-from gamesbook.halite.selfplay import PUPIL, STYLES, Player, exams
+from gamesbook.halite.selfplay import PRACTISED, PUPIL, REFINED, STYLES, Player, exams
 from gamesbook.halite.selfplay.player import selfplay_agent
 from gamesbook.stored import Result
 
@@ -57,7 +57,7 @@ def entrants() -> dict[str, Bot]:
         "Miner": miner_agent(),
         "Greedy": greedy_agent(),
         "Random": random_agent(),
-        "Practised network": selfplay_agent(),
+        "Practised network": selfplay_agent(PRACTISED),
     }
 
 
@@ -230,14 +230,15 @@ def styles() -> Result:
     return pd.concat(tables), {"games": games, "seed": seed, "player": repr(Player(PUPIL))}
 
 
-def self_taught() -> Result:
-    """Seat the network that learnt by self-play beside three rule bots, and beside three hybrids."""
+def self_taught(refined: bool = False) -> Result:
+    """Seat the network that learnt by self-play, or the `refined` one, beside three rule bots and three hybrids."""
+    model = REFINED if refined else PRACTISED
     games, seed, bots = {"Rule bot": 200, "Hybrid": 40}, 12, entrants()
     tables = [
-        exams.beside(selfplay_agent(), bots[name], count, seed).assign(opponent=name)
+        exams.beside(selfplay_agent(model), bots[name], count, seed).assign(opponent=name)
         for name, count in games.items()
     ]
-    return pd.concat(tables), {"games": games, "seed": seed, "player": repr(Player())}
+    return pd.concat(tables), {"games": games, "seed": seed, "player": repr(Player(model))}
 
 
 def blocks(checkpoints: Path | None = None) -> Result:

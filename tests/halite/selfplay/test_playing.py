@@ -59,17 +59,21 @@ def test_a_spell_of_mining_is_told_from_the_steps_that_follow():
 
 
 def test_the_shipped_model_is_small_and_comes_from_the_shipped_pupil():
-    player = selfplay.Player()
+    player = selfplay.Player(selfplay.REFINED)
+    assert player.card["refinement"]["start"] == hashlib.sha256(selfplay.PRACTISED.read_bytes()).hexdigest()
     assert len(player.model) < 10_000_000
     assert player.card["start"] == hashlib.sha256(selfplay.PUPIL.read_bytes()).hexdigest()
     assert player.card["curve"]["boards"][-1] >= player.card["recipe"]["boards"]
     assert max(player.card["curve"]["range"]) < 20  # the scores did not run away
 
 
-def test_the_stored_results_are_of_the_shipped_models_on_maps_that_they_never_saw():
-    (table, settings), (_, styles) = stored.load("halite-selfplay"), stored.load("halite-styles")
+@pytest.mark.parametrize(
+    ("name", "model"), [("halite-selfplay", selfplay.PRACTISED), ("halite-refined", selfplay.REFINED)]
+)
+def test_the_stored_results_are_of_the_shipped_models_on_maps_that_they_never_saw(name, model):
+    (table, settings), (_, styles) = stored.load(name), stored.load("halite-styles")
     assert (settings["player"], styles["player"]) == (
-        repr(selfplay.Player()),
+        repr(selfplay.Player(model)),
         repr(selfplay.Player(selfplay.PUPIL)),
     )
     assert exams.EXAM_SEED not in (settings["seed"], styles["seed"])
@@ -77,17 +81,23 @@ def test_the_stored_results_are_of_the_shipped_models_on_maps_that_they_never_sa
     marks = exams.marks(table.query("opponent == 'Rule bot'"))
     assert marks["games"] == 200
     assert marks["mined"] > 0.7 * marks["their mined"]
+    if model == selfplay.REFINED:
+        assert min(exams.marks(games)["low"] for _, games in table.groupby("opponent")) > 0.5
 
 
 @pytest.mark.slow
 def test_fresh_games_are_like_the_stored_ones():
     """On another processor a game may go another way, so its exact result is no test."""
-    table, settings = stored.load("halite-selfplay")
+    table, settings = stored.load("halite-refined")
     fresh, table = (
-        exams.beside(BOT(), halite.rule_agent(), 2, settings["seed"]),
+        exams.beside(BOT(selfplay.REFINED), halite.rule_agent(), 2, settings["seed"]),
         table.query("opponent == 'Rule bot'"),
     )
     assert fresh.seed.tolist() == table.seed.tolist()[:8]
     mined = [each.groupby(["game", "name"]).mined.mean().unstack() for each in (fresh, table)]
     now, then = (each[exams.NETWORK] / each[exams.OPPONENT] for each in mined)
     assert now.mean() > then.quantile(0.02)
+
+
+def test_the_default_bot_is_the_one_that_users_league_checkpoints_name():
+    assert repr(BOT()) == "SelfTaught(seed=0, player=<Player d785a5f3, rule bot>)"

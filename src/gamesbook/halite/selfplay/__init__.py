@@ -4,7 +4,7 @@ Playing needs only onnxruntime. `teach`, `train` and `refine` need PyTorch, from
 `gamesbook.halite.plots.network`.
 """
 
-from gamesbook.halite.selfplay.player import ORDERS, PRACTISED, PUPIL, STYLES, Player
+from gamesbook.halite.selfplay.player import ORDERS, PRACTISED, PUPIL, REFINED, STYLES, Player
 from gamesbook.halite.selfplay.recipes import Practice, Schooling
 from gamesbook.halite.selfplay.training import refine, teach, train
 
@@ -12,6 +12,7 @@ __all__ = [
     "ORDERS",
     "PRACTISED",
     "PUPIL",
+    "REFINED",
     "STYLES",
     "Player",
     "Practice",

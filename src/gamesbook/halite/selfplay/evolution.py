@@ -75,7 +75,7 @@ def evolve(start: Player, out: Path, games: int, seed: int, n_jobs: int | None) 
     mean = np.mean(curve.pop("leans")[batches // 2 :].tolist(), axis=0).round(3)
     actor.leans = Leans(dict(zip(SPREADS, mean.tolist(), strict=True)))
     write_whole(out / CURVE, curve.to_csv(index=False).encode())
-    refinement = {"seed": seed, "start": settings["start"], "curve": curve.round(3).to_dict("list")}
+    refinement = {**settings, "curve": curve.round(3).to_dict("list")}
     return Player(write_model(actor, start.card | {"refinement": refinement}, out / MODEL))
 
 

@@ -21,7 +21,8 @@ from gamesbook.halite.imitation.policy import read_model, session
 
 FORMAT, LABEL = 1, "gamesbook player"  # of the model file, and the key of its card
 PUPIL, PRACTISED = DATA / "halite-pupil.onnx", DATA / "halite-selfplay.onnx"
-SHIPPED = PRACTISED
+REFINED = DATA / "halite-refined.onnx"
+SHIPPED = PRACTISED  # the default. Users' league checkpoints name it, so another would be refused
 SEATS = 4
 ORDERS = ("stay", "north", "east", "south", "west", "convert", "spawn")
 # Whom to play like. The teacher is the player in the replays: at any time, or in one of its two kinds of spell.
@@ -44,8 +45,8 @@ class Player:
     Parameters
     ----------
     model
-        An ONNX file that `train` wrote, or its folder. The default is the shipped one, which learnt by self-play.
-        `PUPIL` is the same network before self-play.
+        An ONNX file that `train` wrote, or its folder. The default is `PRACTISED`, which learnt by self-play.
+        `PUPIL` is the same network before that, and `REFINED`, the strongest, is it after `refine`.
     style
         One of the card's ``styles``, by default the first.
 
@@ -54,7 +55,8 @@ class Player:
     model : bytes
         The content of the file.
     card : dict
-        The model's ``recipe``, its ``styles``, its learning ``curve`` and the results of its ``exams``.
+        The model's ``recipe``, its ``styles``, its learning ``curve`` and the results of its ``exams``; after
+        `refine`, also its ``leans`` and that ``refinement``.
 
     Examples
     --------
@@ -130,6 +132,7 @@ def selfplay_agent(model: str | Path | None = None, *, style: str | None = None)
     """Return a bot whose network gives every order. Its only rules forbid illegal orders and self-collisions.
 
     The arguments are those of `selfplay.Player`. By default it is the network that learnt by self-play.
+    Pass `selfplay.REFINED` for a stronger one.
 
     Examples
     --------
