@@ -59,7 +59,7 @@ EXPERIMENTS = {
     "halite-error-rates": Experiment("halite", "error_rates"),
     "halite-pairing": Experiment("halite", "pairing", resumes=True),
     "halite-styles": Experiment("halite", "styles"),
-    "halite-selfplay": Experiment("halite", "self_taught"),
+    "halite-selfplay": Experiment("halite", "self_taught", (False,)),
     "halite-refined": Experiment("halite", "self_taught", (True,)),
     "halite-contest": Experiment("halite", "contest"),
 }
