@@ -8,10 +8,10 @@ above and below a bar, a BLOCK of opponents at a time.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from gamesbook._native.caching import bare_helper, bare_jit
 from gamesbook._native.intrinsics import BLOCK, count_above
+from gamesbook._native.lanes import aligned
 from gamesbook.blotto import _kernels, matches
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.rules import Integers
@@ -73,16 +73,10 @@ def ascend(plans: Integers, hill: Hill, most: int, log: Integers) -> Integers:
     castles, opponents = hill.troops.shape
     results = np.empty((len(plans), 2), np.int64)
     # The bars for sending more, those for sending fewer, a spare row, and the leads.
-    rows = _aligned(2 * castles + 2, 0 if len(hill.gains) else opponents, hill.values.dtype)
+    rows = aligned((2 * castles + 2, 0 if len(hill.gains) else opponents), hill.values.dtype)
     sums = np.empty((castles, len(hill.shared)), np.int64)
     _ascend(plans, hill, most, log, results, rows, sums, *np.empty((2, castles), np.int64))
     return results
-
-
-def _aligned(rows: int, columns: int, dtype: DTypeLike) -> Integers:
-    """Return an empty table that starts on a cache line."""
-    room = np.empty(rows * columns + BLOCK, dtype)
-    return room[-room.ctypes.data % BLOCK // room.itemsize :][: rows * columns].reshape(rows, columns)
 
 
 @bare_helper
