@@ -47,9 +47,8 @@ class Proof:
         self.best: tuple[int, dict[Plan, None]] = (int(nets(np.array([plan]), field)[0]), {plan: None})
         self.climbed = 0  # batches
         self.claim: Claim | None = None  # the one under way
-        self.claims: list[
-            tuple[int, int]
-        ] = []  # how far each finished one lowered the ceiling, and its boxes
+        # How far each finished one lowered the ceiling, and its boxes.
+        self.claims: list[tuple[int, int]] = []
         self.expected = math.nan  # the boxes that will have been made at the end
         self._file: Checkpoint | None = None
         self._next_save = 0.0

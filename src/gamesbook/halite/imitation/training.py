@@ -75,6 +75,12 @@ def check_run(out: str | Path, device: str | None) -> Path:
     return out
 
 
+def check_no_model(out: Path) -> None:
+    """Raise ValueError if a run that has nothing to resume from would overwrite a model in `out`."""
+    if (out / MODEL).exists():
+        raise ValueError(f"{out} holds a model, but no checkpoint to resume from. Choose another folder.")
+
+
 @checked_except("recipe", "device")
 def train(
     replays: str | Path,
@@ -132,8 +138,8 @@ def learn(games: Split, out: Path, recipe: Recipe, device: str | None = None) ->
     settings = asdict(recipe) | {"games and teacher": hashlib.sha256(listing.encode()).hexdigest()[:12]}
     del settings["boards"]
     saved = Weights(out / CHECKPOINT, settings, {"games and teacher": "games and teacher"})
-    if not saved.load(trainer.restore) and (out / MODEL).exists():
-        raise ValueError(f"{out} holds a model, but no checkpoint to resume from. Choose another folder.")
+    if not saved.load(trainer.restore):
+        check_no_model(out)
     if trainer.boards >= recipe.boards + recipe.batch:
         raise ValueError(
             f"The run in {out} has seen {trainer.boards:,} boards already. Ask for at least that."

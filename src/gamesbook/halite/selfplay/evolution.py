@@ -17,7 +17,7 @@ from gamesbook._core.jobs import progress, run_jobs
 from gamesbook.halite.bots.rule.bot import rule_agent
 from gamesbook.halite.engine.board import Floats
 from gamesbook.halite.imitation.policy import MODEL
-from gamesbook.halite.imitation.training import CURVE
+from gamesbook.halite.imitation.training import CURVE, check_no_model
 from gamesbook.halite.selfplay.exams import TRAINING_SEEDS, faultless_game
 from gamesbook.halite.selfplay.leans import SPREADS, Leans
 from gamesbook.halite.selfplay.network import actor_of, export, write_model
@@ -38,8 +38,8 @@ def evolve(start: Player, out: Path, games: int, seed: int, n_jobs: int | None) 
     settings = {"seed": seed, "start": hashlib.sha256(start.model).hexdigest(), "spreads": SPREADS}
     file = _File(out / "checkpoint.json", settings, {"start": "weights to start from", "spreads": "leans"})
     course = file.load(_restore) or []
-    if not course and (out / MODEL).exists():
-        raise ValueError(f"{out} holds a model, but no checkpoint to resume from. Choose another folder.")
+    if not course:
+        check_no_model(out)
     file.save(course=course)  # a folder that cannot be written fails now
 
     actor, trial, batches = actor_of(start), copy.copy(start), -(-games // BATCH)
@@ -47,14 +47,10 @@ def evolve(start: Player, out: Path, games: int, seed: int, n_jobs: int | None) 
     actor.leans, spreads = Leans(first), np.array(list(SPREADS.values()))
     trial.model = export(actor, open_leans=True).SerializeToString()
     for number in progress(range(len(course), batches), "Refining"):
-        leans, rng = (
-            np.array(course[-1]["leans"] if course else [*first.values()]),
-            np.random.default_rng([seed, 5, number]),
-        )
-        shifts, maps = (
-            rng.standard_normal((BATCH, len(spreads))),
-            rng.integers(*TRAINING_SEEDS, BATCH).tolist(),
-        )
+        leans = np.array(course[-1]["leans"] if course else [*first.values()])
+        rng = np.random.default_rng([seed, 5, number])
+        shifts = rng.standard_normal((BATCH, len(spreads)))
+        maps = rng.integers(*TRAINING_SEEDS, BATCH).tolist()
         seatings = [rng.permutation(_SEATING).tolist() for _ in maps]
         trials = list(zip(shifts * spreads, maps, seatings, strict=True))
         banks = np.array(run_jobs(_banks, trials, trial, leans, description="Playing", n_jobs=n_jobs))
@@ -64,11 +60,10 @@ def evolve(start: Player, out: Path, games: int, seed: int, n_jobs: int | None) 
             "games": BATCH * (number + 1),
             "bank": banks[:, :2].mean(),
             "bank rule bot": banks[:, 2:].mean(),
+            "ahead": (banks[:, :2, None] > banks[:, None, 2:]).mean(),
+            "leans": leans.round(5).tolist(),
         }
-        course.append(
-            row
-            | {"ahead": (banks[:, :2, None] > banks[:, None, 2:]).mean(), "leans": leans.round(5).tolist()}
-        )
+        course.append(row)
         file.save(course=course)
 
     curve = pd.DataFrame(course[:batches])

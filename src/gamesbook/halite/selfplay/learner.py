@@ -15,9 +15,8 @@ from torch import Tensor, nn
 from gamesbook._core.checkpoints import Content
 from gamesbook._core.files import write_whole
 from gamesbook._core.jobs import progress
-from gamesbook.halite.imitation.policy import MODEL
 from gamesbook.halite.imitation.trainer import Weights, optimisers_for
-from gamesbook.halite.imitation.training import CHECKPOINT, CURVE
+from gamesbook.halite.imitation.training import CHECKPOINT, CURVE, check_no_model
 from gamesbook.halite.selfplay.network import Actor
 from gamesbook.halite.selfplay.recipes import Practice, Schooling
 from gamesbook.halite.selfplay.senses import Senses, Sights
@@ -93,8 +92,8 @@ class Learner(ABC):
         settings = asdict(self.recipe) | {"source": source}
         del settings["boards"]
         saved = Weights(out / CHECKPOINT, settings, {"source": "games or another model to start from"})
-        if not saved.load(self.restore) and (out / MODEL).exists():
-            raise ValueError(f"{out} holds a model, but no checkpoint to resume from. Choose another folder.")
+        if not saved.load(self.restore):
+            check_no_model(out)
         if self.rounds > (rounds := -(-self.recipe.boards // self.round_size)):
             raise ValueError(
                 f"The run in {out} has seen {self.boards:,} boards already. Ask for at least that."
