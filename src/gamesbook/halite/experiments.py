@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from gamesbook._core.jobs import progress, run_jobs
-from gamesbook.halite.arena import pairs, rivals, trials
+from gamesbook.halite.arena import pairs, reliefs, rivals, trials
 from gamesbook.halite.arena.agents import Agent, Submission
 from gamesbook.halite.arena.checkpoints import Games, fingerprint
 from gamesbook.halite.arena.fixtures import Auditor, Fixture, fixture, play_fixtures, tabulate
@@ -27,7 +28,7 @@ from gamesbook.halite.bots.starters import greedy_agent, random_agent
 from gamesbook.halite.engine.board import EPISODE_STEPS
 from gamesbook.halite.engine.state import State
 from gamesbook.halite.imitation import agreement
-from gamesbook.halite.imitation.bots import OVERRIDES_ONLY, Hybrid, imitation_agent
+from gamesbook.halite.imitation.bots import OVERRIDES_ONLY, Hybrid, PureNetwork, imitation_agent
 from gamesbook.halite.imitation.lessons import read_lessons, split
 from gamesbook.halite.imitation.recipes import BLOCKS, Recipe
 from gamesbook.halite.imitation.training import learn, require_torch
@@ -58,6 +59,7 @@ def entrants() -> dict[str, Bot]:
         "Greedy": greedy_agent(),
         "Random": random_agent(),
         "Practised network": selfplay_agent(PRACTISED),
+        "Refined network": selfplay_agent(REFINED),
     }
 
 
@@ -72,9 +74,18 @@ def against_miners(checkpoints: Path | None = None) -> Result:
 
 def rated_league(checkpoints: Path | None = None) -> Result:
     """Rate the `entrants`. The ratings follow from the stored results."""
-    games, seed = 288, 2
+    games, seed = 360, 2
     outcome = league(entrants(), games, seed, checkpoint=_file(checkpoints, "league"))
     return outcome.results, {"games": games, "seed": seed}
+
+
+def playoff(checkpoints: Path | None = None) -> Result:
+    """Seat the four bots that the league cannot order at one table, and go through all their seatings."""
+    games, seed, names = 600, 13, ["Hybrid", "Rule bot", "Practised network", "No hunting"]
+    circles = [(0, *others) for others in permutations(range(1, 4))]  # `fixture` turns each
+    schedule, bots = [fixture(game, seed, circles[game // 4 % 6]) for game in range(games)], entrants()
+    table = _play(schedule, [bots[name] for name in names], names, checkpoints, "playoff")
+    return table, {"games": games, "seed": seed}
 
 
 def parts_design(games: int, seed: int) -> list[list[str]]:
@@ -127,13 +138,22 @@ def duel(checkpoints: Path | None = None) -> Result:
 
 def winners(checkpoints: Path | None = None) -> Result:
     """Seat the hybrid, and then the rule bot, among three programs of 2020, on real maps that trained no network."""
-    count, own, programs = 100, ["Hybrid", "Rule bot"], winning_programs()
+    return _among_winners(["Hybrid", "Rule bot"], 100, checkpoints, "winners")
+
+
+def refined_among_winners(checkpoints: Path | None = None) -> Result:
+    """Do the same with the refined network, on the first of those maps."""
+    return _among_winners(["Refined network"], 48, checkpoints, "winners-refined")
+
+
+def _among_winners(own: list[str], count: int, checkpoints: Path | None, label: str) -> Result:
+    programs = winning_programs()
     games = split(read_lessons(champion_files()[0].parent))
     unseen = [*games.test, *games.validation][:count]
     maps = {int(lesson.name.partition(".")[0]): lesson.start for lesson in unseen}  # by Kaggle's episode
     bots: list[Agent] = [*map(entrants().__getitem__, own), *programs.values()]
     schedule = rivals.schedule(list(maps), len(own))
-    table = _play(schedule, bots, [*own, *programs], checkpoints, "winners", rivals.audit, maps)
+    table = _play(schedule, bots, [*own, *programs], checkpoints, label, rivals.audit, maps)
     return table, {
         "maps": len(maps),
         "programs": {name: fingerprint(each) for name, each in programs.items()},
@@ -228,6 +248,32 @@ def styles() -> Result:
         exams.beside(bots["teacher"], miner_agent(), games, seed).assign(style="teacher, with miners")
     )
     return pd.concat(tables), {"games": games, "seed": seed, "player": repr(Player(PUPIL))}
+
+
+def famine() -> Result:
+    """Let the imitator open beside three rule bots, and then hand its fleet to each of several captains."""
+    games, seed, (start, end) = 24, 14, exams.MIDDLE
+    captains: dict[str, Agent] = {
+        "imitator": imitation_agent(pure=True),
+        "misled imitator": PureNetwork(policy=reliefs.Misled(start)),
+        "champion": min(winning_programs().items())[1],
+        "rule bot": rule_agent(),
+    }
+    schedule = [fixture(game, seed, range(4)) for game in range(games)]
+    tables = run_jobs(relieve, schedule, captains, description="Playing", n_jobs=None)
+    return pd.concat(tables), {"games": games, "seed": seed, "start": start, "end": end}
+
+
+def relieve(game: Fixture, captains: dict[str, Agent]) -> pd.DataFrame:
+    """Return a row for each of the `captains` of one game of the `famine`, with what the others mined on average."""
+    seat, tables = game.entrants.index(0), []
+    lineups = {name: [rule_agent() if k else each for k in game.entrants] for name, each in captains.items()}
+    opening = play(lineups["imitator"], game.seed)
+    for name, lineup in lineups.items():
+        table = reliefs.take_over(opening, lineup, *exams.MIDDLE)
+        others = round(table["mined"].drop(seat).mean())
+        tables.append(table.loc[[seat]].assign(others=others, captain=name, game=game.game, seed=game.seed))
+    return pd.concat(tables)
 
 
 def self_taught(refined: bool = False) -> Result:

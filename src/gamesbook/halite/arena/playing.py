@@ -1,7 +1,7 @@
 """Refereeing one game between any agents."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -111,20 +111,10 @@ def referee(
     state = replace(start or new_game(len(agents), seed), episode_steps=terms.episode_steps)
     states, given, active = [state], [], state.active
     faults: dict[Fault, str] = {}
-    with ExitStack() as cleanup:
-        seats: list[BotSeat | ForeignSeat] = []
-        for seat, agent in enumerate(agents):
-            if isinstance(agent, Bot):
-                seats.append(BotSeat(agent, seat))
-            else:
-                foreign = ForeignSeat(agent, seat, terms, supervisor)
-                cleanup.callback(foreign.close)
-                foreign.start(seed, game)
-                seats.append(foreign)
-
+    with take_seats(agents, terms, supervisor, seed, game) as seats:
         turns = range(state.turns_left)
         for _ in progress(turns, "Playing") if show_progress else turns:
-            orders, fresh = _collect(state, {int(seat): seats[seat] for seat in np.flatnonzero(active)})
+            orders, fresh = collect_orders(state, {int(seat): seats[seat] for seat in np.flatnonzero(active)})
             supervisor.check()
             state = _without(state.after(orders), list(fresh))
             states.append(state)
@@ -139,7 +129,25 @@ def referee(
     return replace(replay, log=_log(replay.units, given), tracebacks=tracebacks, slowest=slowest)
 
 
-def _collect(state: State, seats: dict[int, BotSeat | ForeignSeat]) -> tuple[Orders, dict[Fault, str]]:
+@contextmanager
+def take_seats(
+    agents: Sequence[Agent], terms: Terms, supervisor: Supervisor, seed: int, game: int
+) -> Iterator[list[BotSeat | ForeignSeat]]:
+    """Seat the `agents` for one game, and end their processes afterwards."""
+    with ExitStack() as cleanup:
+        seats: list[BotSeat | ForeignSeat] = []
+        for seat, agent in enumerate(agents):
+            if isinstance(agent, Bot):
+                seats.append(BotSeat(agent, seat))
+            else:
+                foreign = ForeignSeat(agent, seat, terms, supervisor)
+                cleanup.callback(foreign.close)
+                foreign.start(seed, game)
+                seats.append(foreign)
+        yield seats
+
+
+def collect_orders(state: State, seats: dict[int, BotSeat | ForeignSeat]) -> tuple[Orders, dict[Fault, str]]:
     """Return what the `seats` order for their own units, and the fault and traceback of each that fails to."""
     together, faults = Orders(), {}
     for seat, source in seats.items():

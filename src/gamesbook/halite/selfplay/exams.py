@@ -21,7 +21,7 @@ from gamesbook.halite.selfplay.recipes import Practice
 TRAINING_SEEDS = 2**32, 2**62  # of maps. Every `fixture` has a smaller one, so no test is played on these.
 NETWORK, OPPONENT = "Network", "Opponent"
 EXAM_SEED = 10
-_MIDDLE = 100, 200  # steps
+MIDDLE = 100, 200  # steps
 
 
 def rule_lessons(games: int, seed: int) -> list[Lesson]:
@@ -52,7 +52,7 @@ def _game(game: Fixture, bot: Bot, opponent: Bot) -> pd.DataFrame:
     names = [OPPONENT if entrant else NETWORK for entrant in game.entrants]
     replay = faultless_game({NETWORK: bot, OPPONENT: opponent}, names, game.seed)
     table = statistics(replay)
-    start, end = table["mined"].to_numpy().reshape(-1, SEATS).take(_MIDDLE, axis=0, mode="clip")
+    start, end = table["mined"].to_numpy().reshape(-1, SEATS).take(MIDDLE, axis=0, mode="clip")
     fleet = np.round(table.groupby("seat")["ships"].mean().to_numpy(), 1)
     ends = table.tail(SEATS)[["seat", "name", "halite", "mined", "kills", "losses"]]
     return ends.assign(game=game.game, seed=game.seed, place=replay.places, middle=end - start, fleet=fleet)

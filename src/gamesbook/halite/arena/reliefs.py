@@ -1,0 +1,67 @@
+"""Why the imitator starves: other captains take over its fleet in mid-game, all from the same position."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from gamesbook.halite.arena.agents import Agent
+from gamesbook.halite.arena.playing import collect_orders, take_seats
+from gamesbook.halite.arena.processes import Supervisor
+from gamesbook.halite.arena.seats import KAGGLE
+from gamesbook.halite.engine import kernels
+from gamesbook.halite.engine.board import DISTANCE, Floats
+from gamesbook.halite.engine.state import State
+from gamesbook.halite.imitation.policy import Cells, Policy
+from gamesbook.halite.replays.replay import Replay
+
+NEAR = 3  # moves, within which a ship sees its friends as they are
+LOAD = 100  # the cargo that the others seem to have, at least
+
+
+def disguised(state: State, ship: int) -> State:
+    """Return the `state` with cargo on all the friends of a `ship` that are not `NEAR` it."""
+    far = (state.ship_owner == state.ship_owner[ship]) & (DISTANCE[ship] > NEAR)
+    units = state.units.copy()
+    units[kernels.CARGO, far & (state.cargo == 0)] = LOAD
+    return replace(state, units=units)
+
+
+class Misled(Policy):
+    """The shipped network, whose empty ships see the fleet `disguised` from step `start` on."""
+
+    def __init__(self, start: int) -> None:
+        super().__init__()
+        self.start = start
+
+    def by_view(self, state: State, seat: int, previous: State | None, cells: Cells) -> Floats:
+        logits = super().by_view(state, seat, previous, cells)
+        for k in np.flatnonzero((state.cargo[cells] == 0) & (state.step >= self.start)):
+            logits[:, [k]] = super().by_view(disguised(state, cells[k]), seat, previous, cells[[k]])
+        return logits
+
+
+def take_over(game: Replay, agents: list[Agent], start: int, end: int) -> pd.DataFrame:
+    """Let `agents` watch a `game` up to step `start`, and play on from there to step `end`.
+
+    Return what each seat ``mined`` meanwhile, its ``kills`` and ``losses``, and the share of its ships that were
+    ``empty``.
+    """
+    tally, fleets = np.zeros((len(agents), 3), np.int64), np.zeros((len(agents), 2))
+    with Supervisor() as supervisor, take_seats(agents, KAGGLE, supervisor, seed=0, game=0) as seats:
+        state = game[0]
+        for step in range(end):
+            orders, faults = collect_orders(state, {k: seats[k] for k in np.flatnonzero(state.active).tolist()})
+            if faults:
+                raise RuntimeError(f"An agent failed: {next(iter(faults)).message}")
+            if step < start:
+                state = game[step + 1]
+                continue
+            position = state.halite.copy(), state.units.copy(), state.bank.copy()
+            kernels.turn(step, *position, orders.moves, orders.spawns, events := np.zeros_like(tally))
+            state, tally = State(step + 1, *position), tally + events
+            afloat = state.ship_owner >= 0
+            np.add.at(fleets, (state.ship_owner[afloat], np.sign(state.cargo[afloat])), 1)
+    columns = {"mined": kernels.MINED, "kills": kernels.KILLS, "losses": kernels.LOSSES}
+    table = pd.DataFrame({name: tally[:, column] for name, column in columns.items()})
+    return table.assign(empty=np.round(fleets[:, 0] / np.maximum(fleets.sum(axis=1), 1), 3))
