@@ -5,6 +5,7 @@ import in_process
 import installing
 import matplotlib
 import pytest
+from bs4 import BeautifulSoup
 from dependencies import missing
 from matplotlib import pyplot as plt
 
@@ -50,6 +51,13 @@ def site(installed, tmp_path_factory):
     options = ["--out", "site", "--repository", "https://github.com/OWNER/NAME@abc123"]
     installing.call(installed / "bin/gamesbook", "build", *options, cwd=work)
     return work / "site"
+
+
+@pytest.fixture(scope="session")
+def site_pages(site):
+    """Return the parsed pages of the book, by their paths. Parsing takes seconds, so tests must not alter them."""
+    paths = site.glob("book/**/*.html")
+    return {path: BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser") for path in paths}
 
 
 @pytest.fixture

@@ -1,15 +1,20 @@
 """What the losses of any game must agree with: its states, and the engine's own tally."""
 
+from unittest import mock
+
 import numpy as np
 
 from gamesbook import halite
 from gamesbook.halite.engine import kernels
 from gamesbook.halite.engine.ids import unit_number
+from gamesbook.halite.replays import postmortem
 
 
 def disagreements(game):
     """Return the ways in which `halite.losses` and `halite.economy` contradict a game."""
-    lost, books, course = halite.losses(game), halite.economy(game), halite.statistics(game)
+    lost, course = halite.losses(game), halite.statistics(game)
+    with mock.patch.multiple(postmortem, losses=lambda _: lost, statistics=lambda _: course):
+        books = halite.economy(game)  # which would work both out again
     listed = {(row.step, unit_number(row.id)) for row in lost.itertuples()}
     numbers = game.units[:, [kernels.SHIP_ID, kernels.YARD_ID]]
     last_seen = dict(zip(numbers[numbers > 0].tolist(), numbers.nonzero()[0].tolist(), strict=True))

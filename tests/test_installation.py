@@ -6,7 +6,6 @@ from importlib.metadata import version
 import installing
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
 from packaging.requirements import Requirement
 
 from gamesbook._core.resources import ROOT
@@ -40,11 +39,11 @@ def test_a_wheel_runs_a_chapter(installed, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_wheel_builds_the_book(site):
+def test_a_wheel_builds_the_book(site, site_pages):
     assert list(site.parent.iterdir()) == [site]
     assert "68.4%" in (site / "book/blotto/field.html").read_text(encoding="utf-8")
-    for path in (site / "book").rglob("*.html"):
-        for tag in BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser").select("script[src], img"):
+    for path, page in site_pages.items():
+        for tag in page.select("script[src], img"):
             assert (path.parent / tag["src"].split("?")[0]).is_file()
 
 

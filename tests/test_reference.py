@@ -10,7 +10,6 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from bs4 import BeautifulSoup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from released_interface import api_names, find
@@ -87,9 +86,8 @@ def test_an_example_that_leans_on_its_module_fails():
 
 @pytest.mark.slow
 @pytest.mark.xdist_group("site")
-def test_the_pages_show_every_name_and_link_each_result_type(site):
-    files = [site / "book/api.html", *site.glob("book/api/*.html")]
-    pages = [BeautifulSoup(file.read_text(encoding="utf-8"), "html.parser") for file in files]
+def test_the_pages_show_every_name_and_link_each_result_type(site, site_pages):
+    pages = [site_pages[file] for file in [site / "book/api.html", *site.glob("book/api/*.html")]]
     entries = {tag["id"]: tag.find_next_sibling("dd") for page in pages for tag in page.select("dt.sig[id]")}
     wanted = {name for name, thing in (PUBLIC | FUNCTIONS).items() if not inspect.ismodule(thing)}
     assert wanted - set(entries) == set()

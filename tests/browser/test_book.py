@@ -11,7 +11,6 @@ import nbformat
 import pandas as pd
 import pytest
 import yaml
-from bs4 import BeautifulSoup
 
 from gamesbook._core.resources import ROOT
 from gamesbook.chapters import page as chapter_page
@@ -217,12 +216,12 @@ def test_a_search_quotes_only_prose(page, address, prose, query):
 
 
 @pytest.fixture(scope="module")
-def prose(site):
+def prose(site, site_pages):
     """Return a function that gives the paragraphs of a page, with its simple maths as plain text."""
 
     @cache
     def read(path):
-        soup = BeautifulSoup((site / path[path.rindex("book/") :]).read_text(encoding="utf-8"), "html.parser")
+        soup = site_pages[site / path[path.rindex("book/") :]]
         text = " ".join(each.get_text() for each in soup.select("article p:not(.text_html p)"))
         return " ".join(re.sub(r"\\[()]", "", text).split())
 
@@ -255,27 +254,21 @@ def test_the_risk_calculator_is_one_tap_from_the_front_page_and_answers_on_the_f
     assert_suits_any_screen(page, "own/attack")
 
 
-def test_every_link_within_the_book_leads_to_a_file_and_an_anchor(site):
-    pages = {
-        path: BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
-        for path in site.glob("book/**/*.html")
-    }
-    anchors = {path: {tag["id"] for tag in soup.select("[id]")} for path, soup in pages.items()}
+def test_every_link_within_the_book_leads_to_a_file_and_an_anchor(site_pages):
+    anchors = {path: {tag["id"] for tag in soup.select("[id]")} for path, soup in site_pages.items()}
     broken = []
-    for path, soup in pages.items():
+    for path, soup in site_pages.items():
         for link in (urlsplit(tag["href"]) for tag in soup.select("a[href]")):
             target = (path.parent / unquote(link.path)).resolve() if link.path else path
             is_there = target.is_file() and (not link.fragment or unquote(link.fragment) in anchors[target])
             if not link.scheme and not is_there:
                 broken.append((path.name, link.geturl()))
-    assert len(pages) == len(PAGES)
+    assert len(site_pages) == len(PAGES)
     assert broken == []
 
 
 @pytest.mark.parametrize("chapter", all_chapters(), ids=lambda chapter: chapter.name)
-def test_a_chapter_downloads_as_the_notebook_that_nbval_runs(site, chapter):
+def test_a_chapter_downloads_as_the_notebook_that_nbval_runs(site, site_pages, chapter):
     path = site / f"book/{chapter.name}.html"
-    link = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser").select_one(
-        "a.btn-download-source-button"
-    )
+    link = site_pages[path].select_one("a.btn-download-source-button")
     assert nbformat.read(path.parent / link["href"], 4).cells == chapter.read().cells

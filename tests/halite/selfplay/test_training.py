@@ -93,10 +93,8 @@ def test_onnx_gives_the_scores_of_the_trained_network(torch, run, pupil):
 
 
 @pytest.mark.slow
-def test_an_interrupted_run_resumes_to_the_same_weights(torch, tmp_path, monkeypatch):
-    recipe = replace(TINY, boards=960, exams=0)
-    whole, broken, resumed = (coach(torch, recipe) for _ in range(3))
-    whole.run(tmp_path / "whole", "pupil")
+def test_an_interrupted_run_resumes_to_the_same_weights(torch, run, pupil, tmp_path, monkeypatch):
+    broken, resumed = (coach(torch, replace(TINY, exams=0), pupil) for _ in range(2))
     learn = broken.learn
 
     def interrupt(rng):
@@ -110,8 +108,9 @@ def test_an_interrupted_run_resumes_to_the_same_weights(torch, tmp_path, monkeyp
         broken.run(tmp_path / "broken", "pupil")
     assert pd.read_csv(tmp_path / "broken/curve.csv").boards.iloc[-1] == 880
     resumed.run(tmp_path / "broken", "pupil")
-    torch.testing.assert_close(resumed.networks.state_dict(), whole.networks.state_dict(), atol=0, rtol=0)
-    assert not torch.equal(whole.actor.go.weight, whole.pupil.go.weight)
+    whole = torch.load(run / "checkpoint.pt")["networks"]
+    torch.testing.assert_close(resumed.networks.state_dict(), whole, atol=0, rtol=0)
+    assert not torch.equal(resumed.actor.go.weight, resumed.pupil.go.weight)
 
 
 @pytest.mark.slow

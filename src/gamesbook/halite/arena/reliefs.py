@@ -51,7 +51,9 @@ def take_over(game: Replay, agents: list[Agent], start: int, end: int) -> pd.Dat
     with Supervisor() as supervisor, take_seats(agents, KAGGLE, supervisor, seed=0, game=0) as seats:
         state = game[0]
         for step in range(end):
-            orders, faults = collect_orders(state, {k: seats[k] for k in np.flatnonzero(state.active).tolist()})
+            orders, faults = collect_orders(
+                state, {k: seats[k] for k in np.flatnonzero(state.active).tolist()}
+            )
             if faults:
                 raise RuntimeError(f"An agent failed: {next(iter(faults)).message}")
             if step < start:

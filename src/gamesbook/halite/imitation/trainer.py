@@ -142,7 +142,9 @@ def export(network: UNet) -> onnx.ModelProto:
     return to_onnx(copy.deepcopy(network).cpu(), inputs, ["images", "cells"], ({0: "boards"}, {0: "asked"}))
 
 
-def to_onnx(network: nn.Module, inputs: tuple[Any, ...], names: list[str], shapes: Any) -> onnx.ModelProto:
+def to_onnx(
+    network: nn.Module, inputs: tuple[Any, ...], names: list[str], shapes: Any, optimize: bool = True
+) -> onnx.ModelProto:
     """Trace `network` on some `inputs`. `shapes` names their dimensions that may vary."""
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it notes that torchvision is missing
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
@@ -153,6 +155,7 @@ def to_onnx(network: nn.Module, inputs: tuple[Any, ...], names: list[str], shape
             input_names=names,
             output_names=["logits"],
             dynamic_shapes=shapes,
+            optimize=optimize,
             verbose=False,
         )
     assert program is not None

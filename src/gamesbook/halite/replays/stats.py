@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from gamesbook.halite.engine import kernels
-from gamesbook.halite.engine.board import NOBODY, Ints
+from gamesbook.halite.engine.board import CELLS, NOBODY, Flags, Ints
 from gamesbook.halite.engine.kernels import CARGO, KILLS, LOSSES, MINED, SHIP_OWNER, YARD_OWNER
 from gamesbook.halite.replays.replay import Replay, check_replay
 
@@ -31,28 +31,29 @@ def statistics(replay: Replay) -> pd.DataFrame:
     check_replay(replay)
     steps, players = replay.banks.shape
     events = np.zeros((steps, players, 3), np.int64)
-    for step in range(steps - 1):
-        position = replay.halite[step].copy(), replay.units[step].copy(), replay.banks[step].copy()
-        orders = replay.orders(step)
-        kernels.turn(step, *position, orders.moves, orders.spawns, events[step + 1])
+    positions = replay.halite.copy(), replay.units.copy(), replay.banks.copy()
+    for turn in zip(range(steps), *positions, *replay._orders, events[1:], strict=False):
+        kernels.turn(*turn)
     totals = events.cumsum(axis=0)
     owner, cargo = replay.units[:, SHIP_OWNER], replay.units[:, CARGO]
+
+    def by_seat(owners: Ints, amounts: Ints | Flags | None = None) -> Ints:
+        """Return the number of each seat's cells in `owners` [step, cell], or the sum of their `amounts`."""
+        step, cell = np.divmod(np.flatnonzero(owners != NOBODY), CELLS)
+        weights = None if amounts is None else amounts[step, cell]
+        return np.bincount(step * players + owners[step, cell], weights, steps * players).astype(np.int64)
+
     columns = {
         "step": np.arange(steps).repeat(players),
         "seat": np.tile(np.arange(players), steps),
         "name": np.array(replay.names * steps),
         "halite": replay.banks,
-        "ships": _count_by_seat(owner, players),
-        "empty_ships": _count_by_seat(np.where(cargo == 0, owner, NOBODY), players),
-        "yards": _count_by_seat(replay.units[:, YARD_OWNER], players),
-        "cargo": np.stack([cargo.sum(axis=1, where=owner == seat) for seat in range(players)], axis=1),
+        "ships": by_seat(owner),
+        "empty_ships": by_seat(owner, cargo == 0),
+        "yards": by_seat(replay.units[:, YARD_OWNER]),
+        "cargo": by_seat(owner, cargo),
         "mined": totals[..., MINED],
         "kills": totals[..., KILLS],
         "losses": totals[..., LOSSES],
     }
     return pd.DataFrame({name: values.ravel() for name, values in columns.items()})
-
-
-def _count_by_seat(owners: Ints, players: int) -> Ints:
-    """Return how many cells each seat has in `owners` [step, cell], as [step, seat]."""
-    return np.stack([np.count_nonzero(owners == seat, axis=1) for seat in range(players)], axis=1)

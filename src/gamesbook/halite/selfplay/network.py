@@ -3,11 +3,13 @@
 import copy
 import json
 from base64 import b64decode, b64encode
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
+import onnxscript.optimizer
 import torch
 from torch import Tensor, nn
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
@@ -95,7 +97,7 @@ class Critic(nn.Module):
 class _Whole(nn.Module):
     def __init__(self, actor: Actor) -> None:
         super().__init__()
-        self.senses, self.actor = Senses(), copy.deepcopy(actor).cpu()
+        self.senses, self.actor = Senses(), actor
 
     def forward(self, position: list[Tensor], units: Tensor, leans: Tensor | None = None) -> Tensor:
         seat, cell, is_ship, style = units.unbind(1)
@@ -107,11 +109,26 @@ class _Whole(nn.Module):
 
 def export(actor: Actor, open_leans: bool = False) -> onnx.ModelProto:
     """Return the senses and `actor` as one graph. With `open_leans`, their weights are one more input."""
+    leans = tuple(actor.leans.named) if actor.leans else ()
+    model = copy.deepcopy(_traced(actor.width, len(actor.exchanges), leans, open_leans))
+    weights = dict([*actor.named_parameters("actor"), *actor.named_buffers("actor")])
+    for slot in model.graph.initializer:
+        if slot.name in weights:
+            slot.CopyFrom(onnx.numpy_helper.from_array(weights[slot.name].numpy(force=True), slot.name))
+    return onnxscript.optimizer.optimize(model)
+
+
+@cache
+def _traced(width: int, depth: int, leans: tuple[str, ...], open_leans: bool) -> onnx.ModelProto:
+    """Return the graph of any actor of one shape, with its weights under their own names. This takes seconds."""
+    with torch.random.fork_rng(devices=[]):
+        actor = Actor(width, depth)
+    actor.leans = Leans(dict.fromkeys(leans, 0.0)) if leans else None
     inputs: list[Any] = [list(Seas.of([new_game()])), torch.zeros(3, 4, dtype=torch.long)]
     names, shapes = [*Seas._fields, "units"], [[None] * len(Seas._fields), {0: "units"}]
     if open_leans and actor.leans:
         inputs, names, shapes = [*inputs, actor.leans.weights.clone()], [*names, "leans"], [*shapes, {}]
-    return to_onnx(_Whole(actor), tuple(inputs), names, tuple(shapes))
+    return to_onnx(_Whole(actor), tuple(inputs), names, tuple(shapes), optimize=False)
 
 
 def write_model(actor: Actor, card: dict[str, Any], path: Path) -> Path:

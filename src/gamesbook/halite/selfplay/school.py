@@ -77,12 +77,13 @@ class School(Learner):
     @torch.no_grad()
     def review(self, out: Path) -> dict[str, float]:
         """Return the share of the moves in the validation games that it predicts, in each style."""
-        scores, units, orders, styles = self._answer(self._validation[::_REVIEWED])
-        right, sails = scores[:, :5].argmax(1) == orders, (units.is_ship == 1) & (orders < Move.CONVERT)
-        return {
-            STYLES[k]: right[sails & (styles == k)].float().mean().item()
-            for k in sorted(set(styles.tolist()))
-        }
+        chosen, marks = self._validation[::_REVIEWED], []
+        for start in range(0, len(chosen), _BATCH):  # a batch that fits the cache is several times as fast
+            scores, units, orders, styles = self._answer(chosen[start : start + _BATCH])
+            sails = (units.is_ship == 1) & (orders < Move.CONVERT)
+            marks.append(torch.stack([styles, scores[:, :5].argmax(1) == orders])[:, sails])
+        styles, right = torch.cat(marks, 1)
+        return {STYLES[k]: right[styles == k].float().mean().item() for k in sorted(set(styles.tolist()))}
 
     def _answer(self, chosen: Sequence[Example]) -> tuple[Tensor, Units, Tensor, Tensor]:
         """Return the network's scores for the units that teach, those units, their orders and their styles."""
