@@ -11,6 +11,7 @@ from timing import cpu_seconds
 from gamesbook import halite
 from gamesbook.halite.engine.board import RULES
 from gamesbook.halite.engine.state import to_orders
+from gamesbook.halite.selfplay import REFINED
 
 SHIPS, YARDS = 80, 12
 
@@ -59,6 +60,7 @@ def main():
         "rule": halite.rule_agent(),
         "imitation": halite.imitation_agent(),
         "self-play": halite.selfplay_agent(),
+        "refined": halite.selfplay_agent(REFINED),
     }
     for name, bot in bots.items():
         observations = (state.observation(0) for state in game)

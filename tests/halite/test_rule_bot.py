@@ -84,7 +84,7 @@ def test_the_stored_league_repeats():
     assert set(table.name) == set(experiments.entrants())
     assert not table.fault.any()
     # A network's games can differ between processors, so take one without.
-    has_network = table.name.isin(["Hybrid", "Pure network", "Practised network"]).groupby(table.game).any()
+    has_network = table.name.str.contains("Hybrid|network").groupby(table.game).any()
     replayed(table, has_network.idxmin(), experiments.entrants().get)
 
 
