@@ -61,6 +61,7 @@ EXPERIMENTS = {
     "halite-error-rates": Experiment("halite", "error_rates"),
     "halite-pairing": Experiment("halite", "pairing", resumes=True),
     "halite-famine": Experiment("halite", "famine"),
+    "halite-roles": Experiment("halite", "roles"),
     "halite-styles": Experiment("halite", "styles"),
     "halite-selfplay": Experiment("halite", "self_taught", (False,)),
     "halite-refined": Experiment("halite", "self_taught", (True,)),

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from gamesbook._core.jobs import progress, run_jobs
-from gamesbook.halite.arena import pairs, reliefs, rivals, trials
+from gamesbook.halite.arena import pairs, rivals, starving, trials
 from gamesbook.halite.arena.agents import Agent, Submission
 from gamesbook.halite.arena.checkpoints import Games, fingerprint
 from gamesbook.halite.arena.fixtures import Auditor, Fixture, fixture, play_fixtures, tabulate
@@ -255,7 +255,8 @@ def famine() -> Result:
     games, seed, (start, end) = 24, 14, exams.MIDDLE
     captains: dict[str, Agent] = {
         "imitator": imitation_agent(pure=True),
-        "misled imitator": PureNetwork(policy=reliefs.Misled(start)),
+        "misled imitator": PureNetwork(policy=starving.Misled(start)),
+        "nudged imitator": PureNetwork(policy=starving.Nudged(start)),
         "champion": min(winning_programs().items())[1],
         "rule bot": rule_agent(),
     }
@@ -270,10 +271,36 @@ def relieve(game: Fixture, captains: dict[str, Agent]) -> pd.DataFrame:
     lineups = {name: [rule_agent() if k else each for k in game.entrants] for name, each in captains.items()}
     opening = play(lineups["imitator"], game.seed)
     for name, lineup in lineups.items():
-        table = reliefs.take_over(opening, lineup, *exams.MIDDLE)
+        table = starving.take_over(opening, lineup, *exams.MIDDLE)
         others = round(table["mined"].drop(seat).mean())
         tables.append(table.loc[[seat]].assign(others=others, captain=name, game=game.game, seed=game.seed))
     return pd.concat(tables)
+
+
+def roles() -> Result:
+    """Count how often the champion and the imitator tell an empty ship to mine, in his test games and in its own."""
+    games, seed, (start, end), champion = 12, 14, exams.MIDDLE, min(winning_programs().items())[1]
+    tables = {}
+    for number, lesson in enumerate(
+        progress(split(read_lessons(champion_files()[0].parent)).test, "Testing")
+    ):
+        game = lesson.replay()
+        taught = [game.orders(step) for step in range(min(end, len(game) - 1))]
+        tables["his", number] = starving.chances_to_mine(game, lesson.seat, taught, start)
+    for number in progress(range(games), "Playing"):
+        game = play([imitation_agent(pure=True), *[rule_agent()] * 3], fixture(number, seed, range(4)).seed)
+        tables["its", number] = starving.chances_to_mine(
+            game, 0, rivals.opinions(champion, game, 0, end), start
+        )
+    ships = pd.concat(tables, names=["whose", "game"]).assign(chances=1)
+    counts = ships.groupby(["whose", "game", "loaded"]).sum().reset_index()
+    return counts, {
+        "seed": seed,
+        "start": start,
+        "end": end,
+        "rich": starving.RICH,
+        "lately": starving.LATELY,
+    }
 
 
 def self_taught(refined: bool = False) -> Result:

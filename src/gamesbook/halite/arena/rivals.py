@@ -10,6 +10,7 @@ from gamesbook.halite.arena.agents import MAIN, Submission, agent_names, is_arch
 from gamesbook.halite.arena.fixtures import Fixture
 from gamesbook.halite.arena.processes import Supervisor
 from gamesbook.halite.arena.seats import KAGGLE, ForeignSeat, Forfeit
+from gamesbook.halite.engine.state import Orders
 from gamesbook.halite.replays.replay import Replay
 from gamesbook.halite.replays.stats import statistics
 
@@ -57,16 +58,23 @@ def audit(replay: Replay) -> list[dict[str, int]]:
     ]
 
 
-def repeated_moves(agent: Submission, game: Replay, seat: int, steps: int) -> tuple[int, int]:
-    """Show an `agent` the first `steps` of a game from a `seat`. Return how many moves it repeats, of how many."""
-    same = moves = 0
+def opinions(agent: Submission, game: Replay, seat: int, steps: int) -> list[Orders]:
+    """Show an `agent` the first `steps` of a game from a `seat`, and return what it would have ordered at each."""
+    given = []
     with Supervisor() as supervisor, closing(ForeignSeat(agent, seat, KAGGLE, supervisor)) as player:
         player.start(seed=0, game=0)
         for step in range(min(steps, len(game) - 1)):
-            ships = game[step].ships(seat)
             try:
-                chosen = player.orders(game[step]).moves[ships]
+                given.append(player.orders(game[step]))
             except Forfeit as forfeit:
                 raise ValueError(f"{agent.path} failed at step {step}: {forfeit.args[1]}") from None
-            same, moves = same + int((chosen == game.orders(step).moves[ships]).sum()), moves + len(ships)
-    return same, moves
+    return given
+
+
+def repeated_moves(agent: Submission, game: Replay, seat: int, steps: int) -> tuple[int, int]:
+    """Return how many of a seat's moves are also the `opinions` of an `agent`, and of how many."""
+    same = [
+        (orders.moves == game.orders(step).moves)[game[step].ships(seat)]
+        for step, orders in enumerate(opinions(agent, game, seat, steps))
+    ]
+    return sum(int(each.sum()) for each in same), sum(map(len, same))
