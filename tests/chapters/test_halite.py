@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 from pathlib import Path
 
 import pytest
@@ -100,21 +100,29 @@ def test_the_rule_of_elimination_is_the_engines_and_explains_the_small_bots_scor
     assert f"from step {small} to step {careful}" in words
 
 
-def test_the_league_opens_with_the_winners_and_bolds_only_the_winner_of_the_duel():
+def test_the_league_opens_with_the_winners_and_bolds_only_the_leader():
     opening, _, standings, *_ = words_of("halite/league").split("##")
-    played, settings = stored.load("halite-winners")
-    for bot, rival in product(("Hybrid", "Rule bot"), settings["programs"]):
-        assert edge(played, bot, rival).low > 0.5
-    assert "Two of our bots beat the program of the 2020 champion" in opening
+    for name, bots in (("winners", ["Hybrid", "Rule bot"]), ("winners-refined", ["Refined network"])):
+        played, settings = stored.load(f"halite-{name}")
+        for bot, rival in product(bots, settings["programs"]):
+            assert edge(played, bot, rival).low > 0.5
+    assert "Three of our bots beat the program of the 2020 champion" in opening
     assert edge(stored.load("halite-duel")[0], "Hybrid", "Rule bot").low > 0.5
-    assert re.findall(r"\*\*(.+?)\*\*", standings) == ["the hybrid has the best claim"]
-    assert "Hybrid, Rule bot, Practised network and No hunting are too close to call" in standings
+    assert re.findall(r"\*\*(.+?)\*\*", standings) == ["Refined network is the strongest"]
 
 
-def test_the_stored_league_orders_all_but_its_top_four():
-    league, _ = HaliteSettings().load_league()
-    counts = [meetings(league, *pair) for pair in pairwise(league.standings.index)]
-    assert [binomtest(*each).proportion_ci().low > 0.5 for each in counts] == [False] * 3 + [True] * 5
+def test_the_league_and_its_playoff_order_all_but_three_bots_and_those_are_level():
+    (league, _), (playoff, _) = HaliteSettings().load_league(), stored.load("halite-playoff")
+    names = league.standings.index.tolist()
+    assert set(names[1:5]) == set(playoff.name)
+    for pair in [*product(names[:1], names[1:5]), *product(names[1:5], names[5:6]), *pairwise(names[5:])]:
+        assert binomtest(*meetings(league, *pair)).proportion_ci().low > 0.5, pair
+    level = ["Hybrid", "Rule bot", "Practised network"]
+    assert min(edge(playoff, name, "No hunting").low for name in level) > 0.5
+    for each in (edge(playoff, *pair) for pair in combinations(level, 2)):
+        assert 0.42 < each.low < 0.5 < each.high < 0.58
+    seatings = playoff.groupby("game").name.agg(tuple).value_counts()
+    assert (len(seatings), seatings.nunique(), playoff.fault.any()) == (24, 1, False)
 
 
 def test_the_ratings_worked_by_hand_are_those_that_the_code_prints():

@@ -67,16 +67,20 @@ def test_the_audit_times_only_the_seats_that_have_a_clock(tmp_path):
     assert (slow["slowest"] >= 50, quick["slowest"]) == (True, 0)
 
 
-def test_the_stored_games_were_fair_to_the_winners():
-    table, settings = stored.load("halite-winners")
-    assert table.game.nunique() == 2 * settings["maps"] >= 100
+@pytest.mark.parametrize(
+    ("result", "own", "maps"),
+    [("halite-winners", ["Hybrid", "Rule bot"], 100), ("halite-winners-refined", ["Refined network"], 48)],
+)
+def test_the_stored_games_were_fair_to_the_winners(result, own, maps):
+    table, settings = stored.load(result)
+    assert (table.game.nunique(), settings["maps"]) == (len(own) * maps, maps)
     assert not table.fault.any()
     assert table.slowest.max() < 2000  # after a slower move, the champion's program cuts corners
-    for name in ("Hybrid", "Rule bot"):
+    for name in own:
         seats = table.seat[table.name == name].value_counts()
         assert (len(seats), seats.sum()) == (4, settings["maps"])
         assert seats.max() - seats.min() <= 1
-    assert edge(table, "Hybrid", min(settings["programs"])).low > 0.5
+    assert edge(table, own[0], min(settings["programs"])).low > 0.5
 
 
 def test_only_the_champions_program_repeats_his_recorded_moves():

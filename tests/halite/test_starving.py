@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from halite_positions import positions
 from hypothesis import given
+from scipy.stats import ttest_rel
 
-from gamesbook import halite
+from gamesbook import halite, stored
 from gamesbook.halite import Move, State
 from gamesbook.halite.arena import starving
 from gamesbook.halite.imitation import Policy
