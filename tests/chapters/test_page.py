@@ -43,6 +43,20 @@ def test_tables_escape_their_text(monkeypatch):
     assert cells == [*AWKWARD, "long " * 40 + "end"]
 
 
+def test_every_named_level_of_an_index_is_shown_and_saved(monkeypatch, tmp_path):
+    shown = []
+    monkeypatch.setattr(page, "display", lambda bundle, raw: shown.append(bundle["text/html"]))
+    monkeypatch.setenv(page.TABLES_VARIABLE, str(tmp_path))
+    table = pd.DataFrame({"game": ["a"], "ship": ["b"], "wins": [3]})
+    page.show(table.set_index(["game", "ship"]), "t")
+    assert [cell.get_text() for cell in BeautifulSoup(shown[0], "html.parser").select("td")] == [
+        "a",
+        "b",
+        "3",
+    ]
+    assert pd.read_csv(tmp_path / "t.csv").equals(table)
+
+
 def test_csv_has_no_live_formulas_but_keeps_negative_numbers(tmp_path):
     names = ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "a;=1", "Zoë-Ann"]
     page.write_csv(pd.DataFrame({"=name": names, "margin": -0.5}), tmp_path / "t.csv")

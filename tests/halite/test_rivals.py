@@ -87,3 +87,13 @@ def test_only_the_champions_program_repeats_his_recorded_moves():
     totals = stored.load("halite-likeness")[0].groupby("name")[["same", "moves"]].sum()
     champion, *others = totals.same / totals.moves
     assert champion > 0.9 > 0.5 > max(others)
+
+
+def test_the_champion_is_known_by_name_and_not_by_alphabetical_order(tmp_path, monkeypatch):
+    monkeypatch.setenv(experiments.WINNERS_VARIABLE, str(tmp_path))
+    for name in ("10th.py", "1st.py", "4th.py"):
+        (tmp_path / name).write_text("def agent(observation):\n    return {}\n")
+    assert str(experiments.champion_program().path).endswith("1st.py")
+    (tmp_path / "1st.py").rename(tmp_path / "2nd.py")
+    with pytest.raises(ValueError, match='begins "1st"'):
+        experiments.champion_program()

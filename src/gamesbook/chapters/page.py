@@ -190,7 +190,7 @@ def _defuse(cell: Any) -> Any:
 
 
 def _with_index(table: pd.DataFrame) -> pd.DataFrame:
-    return table.reset_index(drop=table.index.name is None)
+    return table.reset_index(drop=all(name is None for name in table.index.names))
 
 
 def _format_column(column: "pd.Series[Any]", is_share: bool) -> list[str]:

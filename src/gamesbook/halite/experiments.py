@@ -182,6 +182,16 @@ def winning_programs() -> dict[str, Submission]:
     return rivals.from_folder(Path(folder).expanduser(), os.environ.get(PYTHON_VARIABLE))
 
 
+def champion_program() -> Submission:
+    """Return the one of the `winning_programs` whose name begins with "1st", or raise ValueError."""
+    found = [program for name, program in winning_programs().items() if name.startswith("1st")]
+    if len(found) != 1:
+        raise ValueError(
+            f'In {WINNERS_VARIABLE}, give the champion\'s agent, and no other, a name that begins "1st".'
+        )
+    return found[0]
+
+
 def error_rates() -> Result:
     """Simulate comparisons whose true share is known."""
     runs, games, seed = 2000, 400, 8
@@ -257,12 +267,13 @@ def famine() -> Result:
         "imitator": imitation_agent(pure=True),
         "misled imitator": PureNetwork(policy=starving.Misled(start)),
         "nudged imitator": PureNetwork(policy=starving.Nudged(start)),
-        "champion": min(winning_programs().items())[1],
+        "champion": champion_program(),
         "rule bot": rule_agent(),
     }
     schedule = [fixture(game, seed, range(4)) for game in range(games)]
     tables = run_jobs(relieve, schedule, captains, description="Playing", n_jobs=None)
-    return pd.concat(tables), {"games": games, "seed": seed, "start": start, "end": end}
+    design = {"games": games, "seed": seed, "start": start, "end": end}
+    return pd.concat(tables), design | {"program": fingerprint(captains["champion"])}
 
 
 def relieve(game: Fixture, captains: dict[str, Agent]) -> pd.DataFrame:
@@ -279,7 +290,7 @@ def relieve(game: Fixture, captains: dict[str, Agent]) -> pd.DataFrame:
 
 def roles() -> Result:
     """Count how often the champion and the imitator tell an empty ship to mine, in his test games and in its own."""
-    games, seed, (start, end), champion = 12, 14, exams.MIDDLE, min(winning_programs().items())[1]
+    games, seed, (start, end), champion = 12, 14, exams.MIDDLE, champion_program()
     tables = {}
     for number, lesson in enumerate(
         progress(split(read_lessons(champion_files()[0].parent)).test, "Testing")
@@ -294,13 +305,8 @@ def roles() -> Result:
         )
     ships = pd.concat(tables, names=["whose", "game"]).assign(chances=1)
     counts = ships.groupby(["whose", "game", "loaded"]).sum().reset_index()
-    return counts, {
-        "seed": seed,
-        "start": start,
-        "end": end,
-        "rich": starving.RICH,
-        "lately": starving.LATELY,
-    }
+    design = {"seed": seed, "start": start, "end": end, "rich": starving.RICH, "lately": starving.LATELY}
+    return counts, design | {"program": fingerprint(champion)}
 
 
 def self_taught(refined: bool = False) -> Result:
