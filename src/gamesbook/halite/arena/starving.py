@@ -64,7 +64,8 @@ def chances_to_mine(game: Replay, seat: int, taught: list[Orders], start: int) -
     It says whether the ship was ``loaded`` in the last `LATELY` steps, whether the ``teacher`` told it to stay, by
     the orders `taught` at each step, and whether that is the likeliest move of the shipped ``network``.
     """
-    policy, rows = Policy(), []
+    policy = Policy()
+    rows: list[tuple[bool, bool, bool]] = []
     for step, orders in enumerate(taught[start:], start):
         state, past = game[step], game.units[max(step - LATELY, 0) : step]
         ships = state.ships(seat)
