@@ -46,7 +46,7 @@ def firefox(driver, program):
 ENGINES = {chromium: ["chromium", "chromium-browser"], firefox: ["firefox-esr", "firefox"]}
 
 
-@pytest.fixture(scope="module", params=ENGINES)
+@pytest.fixture(scope="package", params=ENGINES)
 def browser(request):
     engine, playwright = request.param, require("playwright.sync_api")
     variable = f"GAMESBOOK_{engine.__name__.upper()}"

@@ -65,7 +65,7 @@ def write_report(notebook, chapter, path):
     return path.as_uri()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def reports(tmp_path_factory):
     """Return the address of each chapter's stored outputs as a report, alone in its folder."""
     return {

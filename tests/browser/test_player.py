@@ -11,7 +11,7 @@ from gamesbook import halite
 from gamesbook._core.resources import ROOT
 from gamesbook.halite import viewer
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("site")]
 PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1366, "height": 650}
 HEADER = 50  # pixels that the book's bar covers
 SHAPES = "●▲◆▼"

@@ -10,7 +10,7 @@ from gamesbook.chapters.widgets.risk import calculator, odds_calculator
 from gamesbook.risk.routes import plan_route
 from gamesbook.risk.summary import kept, percent
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("site")]
 SHOWN = """() => [
     [...document.querySelectorAll("[role=status] p, .risk-advice")].map((each) => each.textContent).join(" "),
     [...document.querySelectorAll("tbody tr")].map((row) => [...row.cells].map((cell) => cell.textContent)),

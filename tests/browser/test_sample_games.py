@@ -9,7 +9,7 @@ from gamesbook.chapters.widgets.ladder import sample_games
 from gamesbook.ladder.positions import position
 from gamesbook.ladder.rules import AGAIN, NEXT, WIN, Game
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("site")]
 MARKUP = '</script><img src=x onerror="throw 1"> $x$ &amp;'
 
 

@@ -6,7 +6,7 @@ from bs4 import BeautifulSoup
 from gamesbook import blotto
 from gamesbook.chapters.widgets import standings
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("site")]
 NAMES = ["<img src=x>", "Zoë", "$x$", "Twin", "Twin", ""]
 
 

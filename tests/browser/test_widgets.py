@@ -15,7 +15,7 @@ from gamesbook.chapters.widgets.equilibrium import opponent
 from gamesbook.halite import viewer
 from gamesbook.publishing.contents import select
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("site")]
 
 
 @pytest.fixture(autouse=True)
