@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
 # Without bytecode, each of the tests' kernels and processes would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
-# On Linux, keep freed memory and take it in large pages. In a virtual machine, page faults are a tenth of the tests' time.
+# On Linux, keep freed memory and take it in large pages. Page faults are slow in a virtual machine.
 MALLOC := glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x1000000:glibc.malloc.mmap_threshold=0x2000000
 test quick pytest: export GLIBC_TUNABLES ?= $(MALLOC):glibc.malloc.trim_threshold=0x40000000
 

@@ -78,7 +78,7 @@ class School(Learner):
     def review(self, out: Path) -> dict[str, float]:
         """Return the share of the moves in the validation games that it predicts, in each style."""
         chosen, marks = self._validation[::_REVIEWED], []
-        for start in range(0, len(chosen), _BATCH):  # a batch that fits the cache is several times as fast
+        for start in range(0, len(chosen), _BATCH):
             scores, units, orders, styles = self._answer(chosen[start : start + _BATCH])
             sails = (units.is_ship == 1) & (orders < Move.CONVERT)
             marks.append(torch.stack([styles, scores[:, :5].argmax(1) == orders])[:, sails])
