@@ -1,7 +1,6 @@
 """The page of rules says what the games do."""
 
 import pytest
-from bs4 import BeautifulSoup
 
 from gamesbook import ladder
 from gamesbook.ladder.positions import position
@@ -29,8 +28,8 @@ def test_casual_players_take_a_win_and_stop_a_lone_threat(seed):
 
 @pytest.mark.slow
 @pytest.mark.xdist_group("site")
-def test_the_built_page_has_every_game_with_its_rules_start_and_cap(site):
-    page = BeautifulSoup((site / "book/ladder/rules.html").read_text(encoding="utf-8"), "html.parser")
+def test_the_built_page_has_every_game_with_its_rules_start_and_cap(site, site_pages):
+    page = site_pages[site / "book/ladder/rules.html"]
     sections = {each.h2.text.rstrip("#"): each for each in page.select("article section section")}
     assert len(sections) == len(ladder.GAMES)
     straight = str.maketrans("\u2019\u201c\u201d", '\'""')  # the site curls quotes
