@@ -1,5 +1,7 @@
 """The flow program and the approximate solver, against exact solutions, and the stored results."""
 
+import math
+
 import equilibrium_reference as reference
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ from joblib import parallel_config
 from gamesbook import blotto, equilibrium, stored
 from gamesbook.equilibrium import Game, Mix
 from gamesbook.equilibrium.experiments import RIDDLER
-from gamesbook.equilibrium.full_size import points
+from gamesbook.equilibrium.full_size import approximate, points
 from gamesbook.equilibrium.game import kernels
 
 values = st.lists(st.integers(0, 9), min_size=1, max_size=4).filter(any)
@@ -64,7 +66,7 @@ def test_wandering_keeps_true_scores_in_every_integer_width(soldiers, scale):
     moves = np.dstack([*rng.integers(4, size=(2, 20, 30)), rng.integers(1, soldiers, (20, 30))])
     troops = np.array(opponents.T, dtype, order="C")
     reached, scores = kernels.wander(
-        plans.astype(dtype), moves, np.zeros((20, 30)), troops, np.array(values, dtype)
+        plans.astype(dtype), moves, np.zeros((20, 30)), troops, np.array(values, dtype), None
     )
     before, after = (
         np.sign(np.sign(each[:, None] - opponents) @ values).mean(axis=1) for each in (plans, reached)
@@ -81,6 +83,14 @@ def test_an_approximate_mix_is_nearly_exact_and_an_attack_finds_its_best_counter
     mix = equilibrium.approximate_blotto(game.soldiers, game.enemy, game.values, plans=2000)
     assert equilibrium.exploitability(mix, game) < 0.03
     assert equilibrium.attack(mix, game, 200).found == -equilibrium.best_counter(mix, game).worst_case
+
+
+def test_weighing_the_plans_of_a_mix_gives_the_same_attack_as_listing_their_copies(monkeypatch):
+    mix = Mix(blotto.random_plans(blotto.Rules(), 50), range(1, 51))
+    weighed = [equilibrium.attack(mix, RIDDLER, 1, seed) for seed in range(5)]
+    monkeypatch.setattr(approximate, "_MANY_COPIES", math.inf)
+    assert weighed == [equilibrium.attack(mix, RIDDLER, 1, seed) for seed in range(5)]
+    assert len({each.plan for each in weighed}) > 1
 
 
 @pytest.mark.parametrize("weights", [[1, 2, 3], [10**20, 10**20 + 1, 3 * 10**19]])

@@ -68,7 +68,7 @@ def test_the_command_finds_known_best_leans_and_its_model_holds_them(torch, evol
     from gamesbook.halite.selfplay.seas import Seas
     from gamesbook.halite.selfplay.senses import Senses
 
-    words = ["refine", "--out", tmp_path, "--start", FIRST / "pupil.onnx", "--games", 3190]
+    words = ["refine", "--out", tmp_path, "--start", selfplay.PRACTISED, "--games", 3190]
     assert (
         "after 3,200 games"
         in CliRunner().invoke(cli.app, list(map(str, words)), catch_exceptions=False).output
@@ -80,7 +80,7 @@ def test_the_command_finds_known_best_leans_and_its_model_holds_them(torch, evol
     units = (seas := Seas.of([state])).units()
     expected = actor_of(player)(Senses()(seas, units), 0 * units.cell).detach()
     np.testing.assert_allclose(player.scores(state, 0)[0], expected, atol=1e-3)
-    assert abs(Player(FIRST / "pupil.onnx").scores(state, 0)[0] - expected.numpy()).max() > 0.1
+    assert abs(Player(selfplay.PRACTISED).scores(state, 0)[0] - expected.numpy()).max() > 0.1
 
 
 @pytest.mark.slow
@@ -89,11 +89,11 @@ def test_the_banks_of_a_real_game_come_in_the_order_of_the_shifts(evolution):
     from gamesbook.halite.selfplay.network import actor_of, export
 
     actor, trial = actor_of(Player(selfplay.PRACTISED)), Player(selfplay.PRACTISED)
-    actor.leans = Leans({"stay": 0.0})
+    actor.leans = Leans(dict.fromkeys(evolution.SPREADS, 0.0))
     trial.model = export(actor, open_leans=True).SerializeToString()
     # One copy plays as it was taught, and the other never moves.
-    game = np.array([-50.0]), 1, ["rule bot", "less", "rule bot", "more"]
-    more, less, *others = evolution._banks(game, trial, np.array([50.0]))
+    stay = np.array([50.0 * (name == "stay") for name in evolution.SPREADS])
+    more, less, *others = evolution._banks((-stay, 1, ["rule bot", "less", "rule bot", "more"]), trial, stay)
     assert less < 5000 < min(more, *others)
 
 

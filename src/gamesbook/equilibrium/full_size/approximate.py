@@ -25,6 +25,7 @@ from gamesbook.equilibrium.game.rules import Game, as_game, weighted_totals
 from gamesbook.equilibrium.matrix.program import Floats
 
 MAX_POPULATION = 100_000
+_MANY_COPIES = 8  # of the average plan, from which weighing it is quicker than listing it so often
 MAX_ROUNDS = 100_000
 _WORK_PER_JOB = 50_000_000  # in plans x moves x opponents; about a hundredth of a second
 _MOVES = 10  # that a plan tries in a round
@@ -157,12 +158,15 @@ def attack(
             "Branch and bound needs an enemy at least as large as the first army. Set time_limit to 0."
         )
     walker, chances = _Walker(game, seed, n_jobs), mix.probabilities
-    target = mix.plans[_resample(chances, min(sum(mix.whole_weights), MAX_POPULATION))]
+    drawn = _resample(chances, min(sum(mix.whole_weights), MAX_POPULATION))
+    target, copies = mix.plans[drawn], None
+    if len(drawn) > _MANY_COPIES * len(mix):
+        target, copies = mix.plans, np.bincount(drawn, minlength=len(mix))
     own = walker.resize(walker.rng.choice(mix.plans, starts // 2, p=chances), game.enemy)
     attackers = np.concatenate([own, walker.start(game.enemy, starts - len(own))])
     for temperature in progress(np.geomspace(0.5, 0.02, 12) / math.sqrt(len(mix)), "Annealing"):
-        attackers, _ = walker.walk(attackers, target, 4 * len(game.values), temperature)
-    attackers, scores = walker.walk(attackers, target, 20 * len(game.values), 0)
+        attackers, _ = walker.walk(attackers, target, 4 * len(game.values), temperature, copies)
+    attackers, scores = walker.walk(attackers, target, 20 * len(game.values), 0, copies)
     finalists, bound = attackers[np.argsort(-scores, kind="stable")[:100]].astype(np.int64), 1.0
     if time_limit:
         field = as_field(mix, game.swapped())
@@ -202,11 +206,17 @@ class _Walker:
         return share_out(weights, soldiers).astype(self.values.dtype)
 
     def walk(
-        self, plans: Integers, opponents: Integers, moves: int, temperature: float
+        self,
+        plans: Integers,
+        opponents: Integers,
+        moves: int,
+        temperature: float,
+        copies: Integers | None = None,
     ) -> tuple[Integers, Floats]:
         """Let each plan try random moves, and keep any that is no worse, or by Metropolis's rule a little worse."""
         castles, troops = len(self.values), np.array(opponents.T, self.values.dtype, order="C")
-        step = 1 + _WORK_PER_JOB // ((moves + castles) * (len(opponents) + 1000))
+        crowd = len(opponents) if copies is None else int(copies.sum())
+        step = 1 + _WORK_PER_JOB // ((moves + castles) * (crowd + 1000))
         firsts = range(0, len(plans), step)
         batches = [
             (plans[i : i + step], seed)
@@ -221,6 +231,7 @@ class _Walker:
             moves,
             stride,
             temperature,
+            copies,
             description="Moving soldiers",
             n_jobs=self.n_jobs,
         )
@@ -235,11 +246,12 @@ def _walk(
     moves: int,
     stride: float,
     temperature: float,
+    copies: Integers | None,
 ) -> tuple[Integers, Floats]:
     plans, rng = batch[0], np.random.default_rng(batch[1])
     shape = (len(plans), moves)
     tries = np.dstack([*rng.integers(len(values), size=(2, *shape)), rng.geometric(1 / stride, shape)])
-    return kernels.wander(plans, tries, rng.exponential(temperature, shape), troops, values)
+    return kernels.wander(plans, tries, rng.exponential(temperature, shape), troops, values, copies)
 
 
 def _resample(weights: Floats, count: int) -> Integers:

@@ -77,8 +77,15 @@ def worst_leads(plans: Integers, values: Integers, enemy: int) -> NDArray[np.int
 
 
 @helper
-def _moved(out: Integers, lead: Integers, gaining: Integers, losing: Integers, move: Integers) -> int:
-    """Write to `out` the leads after a move, and return the wins less the losses.
+def _moved(
+    out: Integers,
+    lead: Integers,
+    gaining: Integers,
+    losing: Integers,
+    move: Integers,
+    copies: Integers | None,
+) -> int:
+    """Write to `out` the leads after a move, and return the wins less the losses, over all `copies`.
 
     `move` has the lower number of soldiers, the higher, and the value, for the gaining castle and the losing one.
     """
@@ -96,31 +103,42 @@ def _moved(out: Integers, lead: Integers, gaining: Integers, losing: Integers, m
             out[o] = new
             part = np.int16(part + narrow((one if new > zero else zero) + (minus if new < zero else zero)))
         net += int(np.int64(part))
+    if copies is not None:
+        net = 0
+        for k in range(len(out)):
+            net += (copies[k] if out[k] > zero else 0) - (copies[k] if out[k] < zero else 0)
     return net
 
 
 @jit
 def wander(
-    plans: Integers, moves: Integers, slack: NDArray[np.float64], troops: Integers, values: Integers
+    plans: Integers,
+    moves: Integers,
+    slack: NDArray[np.float64],
+    troops: Integers,
+    values: Integers,
+    copies: Integers | None = None,
 ) -> tuple[Integers, NDArray[np.float64]]:
     """Try each plan's `moves`, [plan, move, (to, from, soldiers)], and keep those that lose at most their `slack`.
 
     Return the plans reached, and their average sign payoffs against `troops`, [castle, opponent].
+    If there are `copies`, each opponent counts that many times.
     """
-    reached, scores, opponents = plans.copy(), np.empty(len(plans)), troops.shape[1]
+    reached, scores = plans.copy(), np.empty(len(plans))
+    opponents = troops.shape[1] if copies is None else copies.sum()
     lead, trial, move = np.empty_like(troops[0]), np.empty_like(troops[0]), np.zeros(6, troops.dtype)
     for p in range(len(plans)):
         plan = reached[p]
         _set_leads(lead, plan, troops, values)
         move[:] = 0
-        net = _moved(trial, lead, troops[0], troops[0], move)
+        net = _moved(trial, lead, troops[0], troops[0], move, copies)
         for m in range(moves.shape[1]):
             to, away, size = moves[p, m, 0], moves[p, m, 1], moves[p, m, 2]
             if to == away or plan[away] < size:
                 continue
             move[0], move[1], move[2] = plan[to], plan[to] + size, values[to]
             move[3], move[4], move[5] = plan[away] - size, plan[away], values[away]
-            new = _moved(trial, lead, troops[to], troops[away], move)
+            new = _moved(trial, lead, troops[to], troops[away], move, copies)
             if net - new <= slack[p, m] * opponents:
                 net, lead, trial = new, trial, lead
                 plan[to], plan[away] = move[1], move[3]

@@ -110,23 +110,31 @@ class _Whole(nn.Module):
 def export(actor: Actor, open_leans: bool = False) -> onnx.ModelProto:
     """Return the senses and `actor` as one graph. With `open_leans`, their weights are one more input."""
     leans = tuple(actor.leans.named) if actor.leans else ()
-    model = copy.deepcopy(_traced(actor.width, len(actor.exchanges), leans, open_leans))
+    model = copy.deepcopy(_traced(actor.width, len(actor.exchanges), leans))
     weights = dict([*actor.named_parameters("actor"), *actor.named_buffers("actor")])
     for slot in model.graph.initializer:
         if slot.name in weights:
             slot.CopyFrom(onnx.numpy_helper.from_array(weights[slot.name].numpy(force=True), slot.name))
+    if actor.leans and not open_leans:
+        name = model.graph.input.pop().name
+        model.graph.initializer.append(
+            onnx.numpy_helper.from_array(actor.leans.weights.numpy(force=True), name)
+        )
     return onnxscript.optimizer.optimize(model)
 
 
 @cache
-def _traced(width: int, depth: int, leans: tuple[str, ...], open_leans: bool) -> onnx.ModelProto:
-    """Return the graph of any actor of one shape, with its weights under their own names. This takes seconds."""
+def _traced(width: int, depth: int, leans: tuple[str, ...]) -> onnx.ModelProto:
+    """Return the graph of any actor of one shape, with its weights under their own names. This takes seconds.
+
+    The weights of its leans, if it has any, are the last input.
+    """
     with torch.random.fork_rng(devices=[]):
         actor = Actor(width, depth)
     actor.leans = Leans(dict.fromkeys(leans, 0.0)) if leans else None
     inputs: list[Any] = [list(Seas.of([new_game()])), torch.zeros(3, 4, dtype=torch.long)]
     names, shapes = [*Seas._fields, "units"], [[None] * len(Seas._fields), {0: "units"}]
-    if open_leans and actor.leans:
+    if actor.leans:
         inputs, names, shapes = [*inputs, actor.leans.weights.clone()], [*names, "leans"], [*shapes, {}]
     return to_onnx(_Whole(actor), tuple(inputs), names, tuple(shapes), optimize=False)
 
