@@ -16,8 +16,9 @@ def disagreements(game):
     with mock.patch.multiple(postmortem, losses=lambda _: lost, statistics=lambda _: course):
         books = halite.economy(game)  # which would work both out again
     listed = {(row.step, unit_number(row.id)) for row in lost.itertuples()}
-    numbers = game.units[:, [kernels.SHIP_ID, kernels.YARD_ID]]
-    last_seen = dict(zip(numbers[numbers > 0].tolist(), numbers.nonzero()[0].tolist(), strict=True))
+    numbers = game.units[:, [kernels.SHIP_ID, kernels.YARD_ID]].reshape(len(game), -1)
+    held = np.flatnonzero(numbers > 0)
+    last_seen = dict(zip(numbers.take(held).tolist(), (held // numbers.shape[1]).tolist(), strict=True))
     vanished = {(step + 1, number) for number, step in last_seen.items() if step + 1 < len(game)}
     stillborn = {(step, number) for step, number in listed if number // kernels.IDS_PER_STEP == step}
 

@@ -19,6 +19,7 @@ from gamesbook._native.checking import BUILTINS, CheckedCompiler
 # Numba has its own versions of what these packages hold, and of what `compile_as` has given it.
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba", "scipy"}
 _overloaded_modules: set[str] = set()
+_common: dict[str, Any] = {}  # by their digests, the compiled helpers that depend on nothing `bound`
 _OPTIONS: dict[str, Any] = dict.fromkeys(
     ["boundscheck", "forceinline", "no_cfunc_wrapper", "no_cpython_wrapper"], True
 )
@@ -61,9 +62,15 @@ def freeze(
 
     In the module of `function`, the names in `bound` take the values given there. If `checked`, the functions
     of other modules raise where they might differ from plain Python, and lose their ``except`` clauses, which would
-    swallow that.
+    swallow that. A helper that is the same for every `bound` is compiled once, and keeps its first tag.
     """
     compiled: dict[FunctionType, Any] = {}
+
+    def is_common(value: Any) -> bool:
+        if not isinstance(value, FunctionType) or value.__module__ != function.__module__:
+            return False
+        used = references(value)
+        return not used.keys() & bound and all(map(is_common, filter(is_own, used.values())))
 
     def frozen(value: Any) -> Any:
         value = getattr(value, "py_func", value)
@@ -91,6 +98,8 @@ def freeze(
             builtins = {name: BUILTINS[name] for name in names_in(code) if checked and name in BUILTINS}
             for name, item in (builtins | _globals(value)).items():
                 names[name] = frozen(bound.get(name, item) if inside else item)
+            if value is not function and is_common(value):
+                compiled[value] = _common.setdefault(digest(value, checked), compiled[value])
         return compiled[value]
 
     top: FunctionType = frozen(function).py_func
