@@ -13,7 +13,7 @@ from gamesbook._core.resources import DATA
 from gamesbook.ladder import experiments
 from gamesbook.ladder.ladders import schedule
 from gamesbook.ladder.matches import Referee
-from gamesbook.ladder.results import load_results
+from gamesbook.ladder.results import YARDSTICKS, load_results
 
 ENTRIES = {entry.game.name: entry for entry in experiments.ENTRIES}
 
@@ -45,6 +45,15 @@ def test_each_ladder_converged_or_was_climbed_to_the_last_level_of_the_article()
         assert ours["chain"][name].index.max() >= aim, name
         rungs = schedule(ladder.perft(ENTRIES[name].game, 1))
         assert next(rung for rung in rungs if rung >= aim) == aim, "his level is one of our challengers"
+
+
+def test_the_ladder_whose_last_level_the_article_lacks_was_climbed_past_all_that_it_gives():
+    ours, _, article = load_results(None)
+    lacking = ours[~ours["converged"]].drop(
+        [*article["last_level"].dropna().index, *YARDSTICKS], errors="ignore"
+    )
+    assert lacking.index.tolist() == ["Hex 5x5 with swap"]
+    assert lacking["chain"].iloc[0].index.max() > article["last_level"].max()
 
 
 @pytest.mark.slow

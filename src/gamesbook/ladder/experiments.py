@@ -56,7 +56,7 @@ ENTRIES = [
     Entry("hex", {"size": 4}, 10_000, 2**17),
     Entry("hex", {"size": 4, "swap": True}, 10_000, 2**17),
     Entry("hex", {"size": 5}, 50_000, None),
-    Entry("hex", {"size": 5, "swap": True}, 100_000, None),
+    Entry("hex", {"size": 5, "swap": True}, 504_500, None),
     Entry("achi", {}, 5000, 2**17),
     Entry("three_mens_morris", {}, 10_000, 2**17),
     *(Entry("go", {"komi": komi}, budget, 2**17) for komi, budget in _KOMIS.items()),
