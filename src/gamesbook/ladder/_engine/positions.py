@@ -95,12 +95,7 @@ def advance(source: Any, target: Any, move: int, seed: int) -> int:
     With an odd `seed`, return instead the result of random play from there, in which chance keeps to its odds.
     A fault leaves in `target` the position where it arose. For WEIGH and ROLL, see the top of this file.
     """
-    try:
-        if CHANCE and seed == WEIGH:
-            return weigh(load(source, HEADER, STATE), source[PLAYER], move)
-        if CHANCE and seed == ROLL:
-            masks = load(source, HEADER + len(STATE), MASKS)
-            return rolled(load(source, HEADER, STATE), source[PLAYER], masks, move)
+    try:  # around one call only, since each line in here adds much to Numba's time
         return _advance(source, target, move, seed)
     except Exception:
         return RAISED
@@ -108,6 +103,10 @@ def advance(source: Any, target: Any, move: int, seed: int) -> int:
 
 def _advance(source: Any, target: Any, move: int, seed: int) -> int:
     state, player, left = load(source, HEADER, STATE), source[PLAYER], source[LEFT]
+    if CHANCE and seed == WEIGH:
+        return weigh(state, player, move)
+    if CHANCE and seed == ROLL:
+        return rolled(state, player, load(source, HEADER + len(STATE), MASKS), move)
     counter, written = seed, False
     while True:
         result, masks, count = ONGOING, MASKS, 0
