@@ -2,7 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 TORCH := .venv/.torch
-PYTEST := $(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
+WORKERS ?= auto
+# The tests of the site share one worker and are over a fifth of the work, so more than four would gain little.
+PYTEST := $(BIN)/pytest -n $(WORKERS) --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 
 # Without bytecode, each of the tests' kernels and processes would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE

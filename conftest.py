@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 
+import joblib
 import legible_figures
 import pytest
 from hypothesis import settings
@@ -17,6 +18,12 @@ signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the backgro
 
 settings.register_profile("gamesbook", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("gamesbook")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Start a worker for each core that we may use. xdist's own count ignores a container's limits."""
+    return joblib.cpu_count()
 
 
 @pytest.hookimpl(tryfirst=True)
