@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamesbook import blotto, stored
+from gamesbook._core.checkpoints import Checkpoint
 from gamesbook.blotto import _ascent, climbing, matches
 from gamesbook.blotto.proof import branching, descent, plateau, problem, solver, state
 from gamesbook.blotto.proof.state import Proof
@@ -26,14 +27,14 @@ def crowd(entries, castles, soldiers, **options):
     return blotto.Field(blotto.random_plans(rules, entries, sampling="by_value"), rules)
 
 
-def stopped(field, waves, **options):
+def stopped(field, waves, fault=KeyboardInterrupt, **options):
     """Return the result of a proof that is interrupted after so many waves."""
     done, advance = count(1), Proof.advance_claim
 
     def interrupt(self, *work):
         advance(self, *work)
         if next(done) == waves:
-            raise KeyboardInterrupt
+            raise fault
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Proof, "advance_claim", interrupt)
@@ -53,6 +54,16 @@ def test_a_proof_in_many_pieces_is_the_unbroken_one(tmp_path, monkeypatch, optio
     assert (pieces[-1].plans, pieces[-1].record, pieces[-1].boxes_left) == (whole.plans, whole.record, 0)
     assert pieces[-1].boxes < 2 * whole.boxes
     assert blotto.best_response(field, 0, checkpoint=file).proved
+
+
+def test_a_proof_that_crashes_keeps_its_last_timed_save(tmp_path, monkeypatch):
+    monkeypatch.setattr(descent, "_QUICK", 0)
+    monkeypatch.setattr(Checkpoint, "is_due", True)
+    field, file = crowd(150, 6, 30), tmp_path / "proof.json"
+    with pytest.raises(MemoryError):
+        stopped(field, 7, MemoryError, checkpoint=file)
+    assert json.loads(file.read_text())["state"]["boxes"] > 0
+    assert blotto.best_response(field, checkpoint=file).plans == blotto.best_response(field).plans
 
 
 def test_a_checkpoint_of_the_first_format_resumes(round_1, tmp_path):

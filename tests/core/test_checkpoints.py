@@ -1,11 +1,13 @@
 import os
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gamesbook._core import checkpoints
 from gamesbook._core.checkpoints import Checkpoint
 
 settings = st.fixed_dictionaries(
@@ -41,6 +43,18 @@ def test_a_save_that_is_cut_short_leaves_the_last_one_and_nothing_else(tmp_path,
         saved.save(rows=2)
     assert list(tmp_path.iterdir()) == [saved.path]
     assert saved.load(rows) == 1
+
+
+def test_a_save_is_due_ten_seconds_after_the_last(tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoints, "time", SimpleNamespace(monotonic=lambda: now))
+    now = 0
+    saved, unsaved, times = Checkpoint(tmp_path / "saved.json", {}), Checkpoint(None, {}), []
+    for now in range(0, 40, 4):
+        assert not unsaved.is_due
+        if saved.is_due:
+            saved.save()
+            times.append(now)
+    assert times == [12, 24, 36]
 
 
 def test_resuming_removes_what_a_killed_run_left(tmp_path):

@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamesbook import blotto, equilibrium, stored
+from gamesbook._core.checkpoints import Checkpoint
 from gamesbook.equilibrium import Game, Mix
 from gamesbook.equilibrium.full_size import scanning, sweeping
 from gamesbook.equilibrium.full_size.riddler import RIDDLER
@@ -97,6 +98,25 @@ def test_a_scan_resumes_from_the_first_format_with_any_workers(tmp_path, monkeyp
     runs.clear()
     assert equilibrium.scan(eight_mix(), EIGHT, 20, checkpoint=file).replies.equals(whole.replies)
     assert not runs
+
+
+def test_a_scan_that_crashes_keeps_its_last_timed_save(tmp_path, monkeypatch):
+    file, sweep_some = tmp_path / "scan.json", scanning._best_of_some
+
+    def crash_after_one_run(run, *rest):
+        if run.start:
+            raise MemoryError
+        return sweep_some(run, *rest)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Checkpoint, "is_due", True)
+        patch.setattr(scanning, "_JOBS", 1)
+        patch.setattr(scanning, "_best_of_some", crash_after_one_run)
+        with pytest.raises(MemoryError):
+            equilibrium.scan(eight_mix(), EIGHT, 20, checkpoint=file)
+    assert json.loads(file.read_text())["done"] > 0
+    resumed = equilibrium.scan(eight_mix(), EIGHT, 20, checkpoint=file)
+    assert resumed.replies.equals(equilibrium.scan(eight_mix(), EIGHT, 20).replies)
 
 
 def test_another_mix_or_an_edit_is_refused(tmp_path):

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from gamesbook._core.files import as_json, remove_parts, write_whole
 
 Content = dict[str, Any]
 State = TypeVar("State")
+_SAVE_EVERY = 10  # seconds
 
 
 class Damaged(ValueError):
@@ -27,7 +29,7 @@ class Checkpoint:
 
     With no `path`, nothing is kept. The `settings` must hold all that decides the results. A message calls a
     setting that is a hash, or too long to show, by its words in `hashed`. A subclass may store something other
-    than JSON, and `upgrade` what earlier releases wrote.
+    than JSON, have a checksum cover what is `vital`, and `upgrade` what earlier releases wrote.
     """
 
     kind = "a checkpoint"
@@ -41,7 +43,7 @@ class Checkpoint:
                 f"checkpoint must be the path of a file, such as 'saved.json', not {path!r:.60}."
             )
         self.path = None if path is None else Path(path).expanduser()
-        self.settings, self._hashed = settings, hashed or {}
+        self.settings, self._hashed, self._saved_at = settings, hashed or {}, time.monotonic()
         if self.path and self.path.is_dir():
             raise ValueError(
                 f"checkpoint must name a file, such as 'saved.json', but {self.path} is a folder."
@@ -56,6 +58,8 @@ class Checkpoint:
         try:
             content = self.decode(self.path.read_bytes())
             if not (problem := self._mismatch(content)):
+                if (vital := self.vital(content)) is not None and hash_of(vital) != content["checksum"]:
+                    raise Damaged("its checksum does not match")
                 return restore(content)
         except OSError as error:
             problem = f"cannot be read: {error.strerror}. Name another file"
@@ -67,7 +71,19 @@ class Checkpoint:
     def save(self, **state: Any) -> None:
         """Replace the file in one step."""
         if self.path:
+            if (vital := self.vital(state)) is not None:
+                state["checksum"] = hash_of(vital)
             write_whole(self.path, self.encode({"format": self.format, "settings": self.settings, **state}))
+            self._saved_at = time.monotonic()
+
+    @property
+    def is_due(self) -> bool:
+        """Whether it is time to save again, for work whose steps are too short to save each."""
+        return self.path is not None and time.monotonic() - self._saved_at >= _SAVE_EVERY
+
+    def vital(self, content: Content) -> Any:
+        """Return the part of the `content` that a checksum must cover, or None if the format has no checksum."""
+        return None
 
     def encode(self, content: Content) -> bytes:
         """Return the bytes of a file."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gamesbook._core.checkpoints import Checkpoint, Content, Damaged, hash_of
+from gamesbook._core.checkpoints import Checkpoint, Content
 from gamesbook.blotto import _kernels, matches
 from gamesbook.blotto.field import Field
 from gamesbook.blotto.proof import plateau
@@ -20,7 +20,6 @@ from gamesbook.blotto.rules import Integers, Plan
 from gamesbook.blotto.scoring import as_tuples, nets
 from gamesbook.blotto.space import proportional_plan
 
-_SAVE_EVERY = 10  # seconds
 _SECONDS_A_NUMBER = 2e-7  # to save and return plans, of which there may be a million
 
 
@@ -51,7 +50,6 @@ class Proof:
         self.claims: list[tuple[int, int]] = []
         self.expected = math.nan  # the boxes that will have been made at the end
         self._file: Checkpoint | None = None
-        self._next_save = 0.0
 
     @property
     def goal(self) -> int:
@@ -110,7 +108,7 @@ class Proof:
 
     def save_now_and_then(self) -> None:
         """Save, if that is due."""
-        if time.monotonic() >= self._next_save:
+        if self._file and self._file.is_due:
             self.save()
 
     def save(self) -> None:
@@ -127,13 +125,10 @@ class Proof:
             "claims": self.claims,
             "expected": self.expected if math.isfinite(self.expected) else None,
         }
-        self._file.save(state=state, checksum=hash_of(state))
-        self._next_save = time.monotonic() + _SAVE_EVERY
+        self._file.save(state=state)
 
     def _restore(self, content: Content) -> None:
         state, rules = content["state"], self.field.rules
-        if hash_of(state) != content["checksum"]:  # a wrong number here would give a false proof
-            raise Damaged("its checksum does not match")
         plans = rules.from_units(_from_text(state["plans"]).reshape(-1, rules.castles))
         self.best = (state["net"], dict.fromkeys(as_tuples(plans)))
         self.ceiling, self.boxes, self.climbed = state["ceiling"], state["boxes"], state["climbed"]
@@ -164,6 +159,9 @@ class _File(Checkpoint):
             "max_plans": max_plans,
         }
         super().__init__(path, settings, {"scoring": "scoring", "entries": "entries or weights"})
+
+    def vital(self, content: Content) -> Content:
+        return dict(content["state"])  # a wrong number here would give a false proof
 
 
 def _as_text(numbers: ArrayLike) -> str:

@@ -3,7 +3,6 @@
 import dataclasses
 import math
 import os
-import time
 from fractions import Fraction
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from gamesbook._core.annotations import Workers, checked, checked_except
-from gamesbook._core.checkpoints import Checkpoint, Content, Damaged, hash_of
+from gamesbook._core.checkpoints import Checkpoint, Content, hash_of
 from gamesbook._core.checks import whole_number
 from gamesbook._core.jobs import pool, progress, task
 from gamesbook.blotto.rules import Integers
@@ -26,7 +25,6 @@ MAX_POINTS = 20_000  # the whole values' total, for each of which there is a ste
 MAX_WORK = 10**13  # in rows of the table; a core does about a billion a second
 _WORK_PER_JOB = 10**8
 _JOBS = 64  # to a wave
-_SAVE_EVERY = 10  # seconds
 
 
 @checked
@@ -117,16 +115,12 @@ def scan(
 class _File(Checkpoint):
     kind = "a scan's checkpoint"
 
+    def vital(self, content: Content) -> list[Any]:
+        return [content["done"], content["best"]]
+
     @staticmethod
     def restore(content: Content) -> tuple[int, Integers]:
-        done, best = content["done"], content["best"]
-        if hash_of([done, best]) != content["checksum"]:
-            raise Damaged("its checksum does not match")
-        return done, np.array(best, np.int64)
-
-    def keep(self, done: int, best: Integers) -> None:
-        if self.path:
-            self.save(done=done, best=best.tolist(), checksum=hash_of([done, best.tolist()]))
+        return content["done"], np.array(content["best"], np.int64)
 
 
 def _best_of_all(
@@ -135,17 +129,16 @@ def _best_of_all(
     """Return a row for each of the best plans: its net, and its soldiers in the crowd's order of the castles."""
     done, best = file.load(file.restore) or (0, np.zeros(0, np.int64))
     best, sweeps = best.reshape(-1, 1 + len(crowd.sizes)), math.prod(crowd.sweeps)
-    file.keep(done, best)  # a path that cannot be written fails now
-    size, due = max(min(_WORK_PER_JOB // crowd.sweep_work, sweeps // 8), 1), time.monotonic() + _SAVE_EVERY
+    file.save(done=done, best=best.tolist())  # a path that cannot be written fails now
+    size = max(min(_WORK_PER_JOB // crowd.sweep_work, sweeps // 8), 1)
     with pool(n_jobs) as parallel:
         for first in progress(range(done, sweeps, _JOBS * size), "Scanning"):
             last, floor = min(first + _JOBS * size, sweeps), _floor(best, keep)
             runs = [range(start, min(start + size, last)) for start in range(first, last, size)]
             found = parallel(task(_best_of_some, run, crowd, soldiers, floor, keep) for run in runs)
             best = _best_first(np.concatenate([best, *found]), keep)
-            if last == sweeps or time.monotonic() >= due:
-                file.keep(last, best)
-                due = time.monotonic() + _SAVE_EVERY
+            if last == sweeps or file.is_due:
+                file.save(done=last, best=best.tolist())
     return best
 
 
